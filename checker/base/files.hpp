@@ -1,0 +1,37 @@
+// Reading and writing whole files, and scratch folders.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace workbook {
+
+namespace fs = std::filesystem;
+
+// The file's bytes. Throws BadInput if it cannot be read.
+std::string read_file(const fs::path& file);
+
+// Writes the file, making its folder if need be. A reader sees the old contents or the new, never
+// a part. Throws Unavailable if it cannot be written.
+void write_file(const fs::path& file, std::string_view contents);
+
+// The path as a user would type it: relative if it lies below the current folder.
+std::string shown_path(const fs::path& path);
+
+// A fresh private folder, removed with all it holds.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const fs::path& path() const { return path_; }
+  fs::path operator/(const fs::path& name) const { return path_ / name; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace workbook

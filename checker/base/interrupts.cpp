@@ -1,0 +1,29 @@
+#include "base/interrupts.hpp"
+
+#include <atomic>
+#include <csignal>
+
+#include "base/errors.hpp"
+
+namespace workbook {
+namespace {
+
+std::atomic<int> pending_signal{0};
+
+}  // namespace
+
+void defer_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int signal) { pending_signal = signal; };
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+    struct sigaction before {};
+    sigaction(signal, nullptr, &before);
+    if (before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // nohup keeps working.
+  }
+}
+
+void throw_if_interrupted() {
+  if (const int signal = pending_signal) throw Interrupted{signal};
+}
+
+}  // namespace workbook

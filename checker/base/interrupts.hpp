@@ -1,0 +1,12 @@
+// Turns Ctrl-C and its kin into an exception, thrown where it is safe to unwind.
+#pragma once
+
+namespace workbook {
+
+// From now on SIGINT, SIGTERM, SIGHUP and SIGPIPE are noted rather than obeyed at once.
+void defer_interrupts();
+
+// Throws Interrupted if one of them has come.
+void throw_if_interrupted();
+
+}  // namespace workbook

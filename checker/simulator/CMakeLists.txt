@@ -1,0 +1,1 @@
+# The runtime that simulated programs link with, and the toolchain that builds them.

@@ -1,0 +1,30 @@
+// For a program that runs someone else's CUDA code on the simulator, as the checker's driver does.
+//
+// A simulated program also reads these from its environment:
+//   WORKBOOK_SIM_FINDINGS  A file for the findings when the program ends, however it ends. Without
+//                          it they are printed on stderr, and an error makes the exit code 1.
+//   WORKBOOK_SIM_STEPS     How many steps one warp may take in one launch before that is a hang.
+#pragma once
+
+#include <cstddef>
+
+namespace sim {
+
+// Gives a buffer from cudaMalloc, cudaMallocHost or cudaMallocManaged the name and the element size
+// that messages use where a kernel's parameter gives none.
+void name_buffer(const void* buffer, const char* name, std::size_t element_bytes);
+
+// From now on these bytes count as never written, though they keep their contents.
+void mark_unwritten(const void* bytes, std::size_t size);
+
+// Copies bytes out of any buffer, unobserved.
+void peek(void* to, const void* from, std::size_t size);
+
+// The host reads these bytes now: a race if device work that nothing has waited for writes them.
+void host_reads(const void* bytes, std::size_t size);
+
+// Writes what was found since the last call, with the buffers allocated since then and not yet
+// freed as leaks, and starts afresh. Returns whether there was no error.
+bool take_findings(const char* file);
+
+}  // namespace sim

@@ -1,0 +1,34 @@
+// Turns a .cu file into a program that runs on the simulator.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/process.hpp"
+
+namespace sim {
+
+struct BuildRequest {
+  std::filesystem::path source;
+  std::string epilogue;  // Code compiled after the source, as if it stood at its end.
+  std::vector<std::filesystem::path> include_folders;
+  std::vector<std::string> definitions;          // NAME or NAME=VALUE.
+  std::vector<std::filesystem::path> libraries;  // Prebuilt, uninstrumented archives.
+  std::filesystem::path scratch;                 // An empty folder to work in.
+  std::filesystem::path program;                 // What to write.
+  workbook::Limits limits;                       // For the compiler and the linker.
+};
+
+enum class BuildStatus { kBuilt, kCompileError, kUnsupported };
+
+struct BuildResult {
+  BuildStatus status = BuildStatus::kBuilt;
+  // For a compile error, the compiler's words about the lines as they were written. For something
+  // unsupported, one sentence with its place and its name.
+  std::string message;
+};
+
+BuildResult build(const BuildRequest& request);
+
+}  // namespace sim

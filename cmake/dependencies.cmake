@@ -1,0 +1,43 @@
+# Each library is taken from the machine if it is there, and otherwise fetched at a pinned release.
+
+include(FetchContent)
+if(POLICY CMP0135)
+  cmake_policy(SET CMP0135 NEW)
+endif()
+
+macro(find_or_fetch package target url)
+  find_package(${package} ${ARGN} CONFIG QUIET)
+  if(NOT TARGET ${target})
+    message(STATUS "${package} is not installed: fetching ${url}")
+    FetchContent_Declare(${package} URL ${url})
+    FetchContent_MakeAvailable(${package})
+  endif()
+endmacro()
+
+set(github https://github.com)
+set(CMAKE_POLICY_VERSION_MINIMUM 3.5) # CMake 4 refuses the older minimums that some of these state.
+set(DOCTEST_NO_INSTALL ON)
+set(BOOST_INCLUDE_LIBRARIES context)
+set(Boost_USE_STATIC_LIBS ON)
+
+find_or_fetch(fmt fmt::fmt ${github}/fmtlib/fmt/archive/refs/tags/9.1.0.tar.gz 8)
+find_or_fetch(CLI11 CLI11::CLI11 ${github}/CLIUtils/CLI11/archive/refs/tags/v2.3.2.tar.gz 2)
+find_or_fetch(nlohmann_json nlohmann_json::nlohmann_json
+              ${github}/nlohmann/json/releases/download/v3.11.3/json.tar.xz 3)
+find_or_fetch(tomlplusplus tomlplusplus::tomlplusplus
+              ${github}/marzer/tomlplusplus/archive/refs/tags/v3.4.0.tar.gz 3)
+find_or_fetch(doctest doctest::doctest ${github}/doctest/doctest/archive/refs/tags/v2.4.11.tar.gz)
+find_or_fetch(Boost Boost::context
+              ${github}/boostorg/boost/releases/download/boost-1.85.0/boost-1.85.0-cmake.tar.xz
+              COMPONENTS context)
+
+# stb has neither releases nor a CMake package.
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
+if(NOT STB_INCLUDE_DIR)
+  FetchContent_Declare(
+    stb URL ${github}/nothings/stb/archive/5736b15f7ea0ffb08dd38af21067c314d6a3aae9.tar.gz)
+  FetchContent_MakeAvailable(stb)
+  set(STB_INCLUDE_DIR "${stb_SOURCE_DIR}")
+endif()
+add_library(stb INTERFACE)
+target_include_directories(stb SYSTEM INTERFACE "${STB_INCLUDE_DIR}")
