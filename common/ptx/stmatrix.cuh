@@ -1,0 +1,24 @@
+// stmatrix (sm_90): ldmatrix backwards. A warp writes results from the tensor cores' layout to rows
+// in shared memory.
+#pragma once
+
+#include <cuda_bf16.h>
+
+#include "shared_address.cuh"
+
+// Two floats rounded to bf16 and packed in one register, `first` in the low half.
+__device__ inline uint32_t pack_bf16(float first, float second) {
+  uint32_t pair;
+  asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));
+  return pair;
+}
+
+// Rounds a warp's 16 x 16 tile of sums to bf16 and stores it. `sums` are this lane's eight, in the
+// order of wgmma. Each lane passes the address of row lane % 16, column lane / 16 * 8 of the tile.
+__device__ inline void stmatrix_16x16(__nv_bfloat16* row_shared, const float* sums) {
+  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
+                   shared_address(row_shared)),
+               "r"(pack_bf16(sums[0], sums[1])), "r"(pack_bf16(sums[2], sums[3])),
+               "r"(pack_bf16(sums[4], sums[5])), "r"(pack_bf16(sums[6], sums[7]))
+               : "memory");
+}

@@ -1,0 +1,31 @@
+// A warpgroup (sm_90a) is four warps in a row, starting at a multiple of four. A kernel can give
+// its warpgroups different jobs, and these calls let them go their own ways.
+#pragma once
+
+#include <cuda_runtime.h>
+
+constexpr int kWarpgroupSize = 128;
+
+// Which warpgroup this thread is in. After the shuffle the compiler knows that a warp's lanes
+// agree, and keeps what follows from the number in the registers that a warp shares.
+__device__ inline int warpgroup_index() {
+  return __shfl_sync(0xffffffff, static_cast<int>(threadIdx.x) / kWarpgroupSize, 0);
+}
+
+// __syncthreads() for one warpgroup. A block has 16 barriers, and __syncthreads() is number 0.
+__device__ inline void warpgroup_sync(int warpgroup) {
+  asm volatile("bar.sync %0, %1;" ::"r"(warpgroup + 1), "n"(kWarpgroupSize) : "memory");
+}
+
+// A block starts with its registers shared out evenly. A warpgroup that needs few can shrink to
+// kRegisters a thread (a multiple of 8, from 24 to 256), so that another can grow. The kernel must
+// be declared with __launch_bounds__(threads, 1).
+template <int kRegisters>
+__device__ inline void shrink_registers() {
+  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(kRegisters));
+}
+
+template <int kRegisters>
+__device__ inline void grow_registers() {
+  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(kRegisters));
+}

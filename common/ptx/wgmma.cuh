@@ -1,0 +1,88 @@
+// wgmma (sm_90a): the four warps of a warpgroup multiply 64 x 16 of A by 16 x N of B, straight out
+// of shared memory, and add the product to 64 x N float sums in their registers. It runs while they
+// go on. The program `wgmma_tile` of lecture 10 shows it at work. The order is always:
+//
+//   wgmma_fence();  wgmma(...), as many as you like;  wgmma_commit();  ...  wgmma_wait<0>(sums);
+//
+// Thread t of the warpgroup holds N / 2 sums. Its sums[i] belongs to
+//   row    t / 32 * 16 + t % 32 / 4 + i / 2 % 2 * 8
+//   column i / 4 * 8 + t % 4 * 2 + i % 2.
+#pragma once
+
+#include <cuda_bf16.h>
+
+#include "shared_address.cuh"
+
+// How wgmma is told of an operand in shared memory: 16 columns of a swizzled box, as the TMA lays
+// it out (tensor_map.cuh). `first` is box + row * 64 + col, with row a multiple of 8 and col of 16.
+// The rows of A's box are rows of the result, and the rows of B's box are its columns.
+__device__ inline uint64_t wgmma_descriptor(const __nv_bfloat16* first) {
+  constexpr uint64_t kEightRowsApart = 1024;  // In bytes. The fields count in units of 16.
+  constexpr uint64_t kSwizzle128 = 1;
+  const uint64_t start = shared_address(first) % (1 << 18);
+  return start / 16 | kEightRowsApart / 16 << 32 | kSwizzle128 << 62;
+}
+
+// Comes before the first wgmma of a batch: what this thread did to the sums is then finished.
+__device__ inline void wgmma_fence() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+
+// Closes a group: all the wgmmas issued since the last one was closed.
+__device__ inline void wgmma_commit() {
+  asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+// Waits until all groups but the newest kPending are done, and so have finished with shared memory.
+template <int kPending>
+__device__ inline void wgmma_wait() {
+  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(kPending) : "memory");
+}
+
+// The same, before reading `sums`. The compiler believes that a wgmma is over once it is issued;
+// the empty statements keep it from moving a read of the sums above the wait.
+template <int kPending, int kCount>
+__device__ inline void wgmma_wait(float (&sums)[kCount]) {
+  wgmma_wait<kPending>();
+#pragma unroll
+  for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");
+}
+
+// The instruction names each of its registers, and inline PTX has no loops.
+// clang-format off
+#define WGMMA_SUMS_4(i) "+f"(sums[i]), "+f"(sums[(i) + 1]), "+f"(sums[(i) + 2]), "+f"(sums[(i) + 3])
+#define WGMMA_SUMS_16(i) \
+  WGMMA_SUMS_4(i), WGMMA_SUMS_4((i) + 4), WGMMA_SUMS_4((i) + 8), WGMMA_SUMS_4((i) + 12)
+#define WGMMA_SUMS_64(i) \
+  WGMMA_SUMS_16(i), WGMMA_SUMS_16((i) + 16), WGMMA_SUMS_16((i) + 32), WGMMA_SUMS_16((i) + 48)
+#define WGMMA_NAMES_0_63 \
+  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, " \
+  "%20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, " \
+  "%38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, " \
+  "%56, %57, %58, %59, %60, %61, %62, %63"
+#define WGMMA_NAMES_64_127 \
+  "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, " \
+  "%82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98, %99, " \
+  "%100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, " \
+  "%115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+// clang-format on
+
+// N = 128: sums = A B, plus the old sums if `accumulate`.
+__device__ inline void wgmma(float (&sums)[64], uint64_t a, uint64_t b, bool accumulate) {
+  asm volatile(
+      "{ .reg .pred p;\n"
+      "  setp.ne.b32 p, %66, 0;\n"
+      "  wgmma.mma_async.sync.aligned.m64n128k16.f32.bf16.bf16"
+      "  {" WGMMA_NAMES_0_63 "}, %64, %65, p, 1, 1, 0, 0; }"  // Neither negated nor transposed.
+      : WGMMA_SUMS_64(0)
+      : "l"(a), "l"(b), "r"(static_cast<int>(accumulate)));
+}
+
+// N = 256, the largest: it reads the least shared memory for each multiplication.
+__device__ inline void wgmma(float (&sums)[128], uint64_t a, uint64_t b, bool accumulate) {
+  asm volatile(
+      "{ .reg .pred p;\n"
+      "  setp.ne.b32 p, %130, 0;\n"
+      "  wgmma.mma_async.sync.aligned.m64n256k16.f32.bf16.bf16"
+      "  {" WGMMA_NAMES_0_63 ", " WGMMA_NAMES_64_127 "}, %128, %129, p, 1, 1, 0, 0; }"
+      : WGMMA_SUMS_64(0), WGMMA_SUMS_64(64)
+      : "l"(a), "l"(b), "r"(static_cast<int>(accumulate)));
+}
