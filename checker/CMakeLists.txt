@@ -7,3 +7,8 @@ target_compile_definitions(test_main PUBLIC WORKBOOK_SOURCE_DIR="${PROJECT_SOURC
                                             WORKBOOK_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 add_subdirectory(simulator)
+
+# An object library, or the linker would drop problems that nothing refers to by name.
+workbook_library(problem_kit STATIC FOLDERS problems/kit LINKS base)
+workbook_library(problems OBJECT FOLDERS problems LINKS problem_kit)
+target_precompile_headers(problems PRIVATE problems/problem.hpp)

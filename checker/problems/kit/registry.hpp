@@ -1,0 +1,46 @@
+// Problems, which make themselves known by name.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "problems/kit/case.hpp"
+
+namespace workbook {
+
+struct Cases {
+  std::vector<std::function<void(Case&)>> descriptions;
+
+  // Adds the case that describe(c, arguments...) describes. Add the smallest first.
+  template <typename Describe, typename... Arguments>
+  void add(Describe describe, Arguments... arguments) {
+    descriptions.emplace_back([=](Case& c) { describe(c, arguments...); });
+  }
+};
+
+struct Problem {
+  std::string name;
+  void (*cases)(Cases&) = nullptr;
+  void (*benchmarks)(Cases&) = nullptr;
+  // What `bench` compares with. Anything but "copy" is the function baseline() in
+  // problems/NAME.baseline.cu, which takes what solve() takes.
+  std::string baseline = "copy";
+  bool launches_kernel = true;  // False where a library, or the host, may do all the work.
+};
+
+// One of these at namespace scope adds a problem.
+struct Registration {
+  explicit Registration(Problem problem);
+};
+
+// Null if there is none of that name.
+const Problem* find_problem(const std::string& name);
+std::vector<std::string> problem_names();
+
+std::vector<Case> make_cases(const Problem& problem, std::uint64_t seed);
+
+std::size_t count_benchmarks(const Problem& problem);
+Case make_benchmark(const Problem& problem, std::size_t index, std::uint64_t seed, int round);
+
+}  // namespace workbook
