@@ -1,0 +1,143 @@
+// What the rewriter makes of a launch and of the start of a kernel.
+#pragma once
+
+#include <sim/abi.h>
+#include <sim/qualifiers.h>
+
+#include <type_traits>
+
+// A kernel's name may stand for a template or for overloads, which only a lambda can hold on to.
+// The first lambda gives the kernel's address, if it has just one. The second calls it by name.
+#define SIM_KERNEL(...)                                                                        \
+  ::sim::kernel(                                                                               \
+      #__VA_ARGS__,                                                                            \
+      [&](auto sim_pick) -> decltype(sim_pick(__VA_ARGS__)) { return sim_pick(__VA_ARGS__); }, \
+      [&](auto... sim_arguments) SIM_UNOBSERVED { __VA_ARGS__(sim_arguments...); })
+
+#define SIM_KERNEL_INFO(bounds, ...)                                              \
+  static const ::sim::KernelInfo sim_kernel{__func__, ::sim::max_threads bounds}; \
+  static const char* const sim_names[] = {__VA_ARGS__}
+
+namespace sim {
+
+// Entering a kernel
+
+constexpr int max_threads(int threads, int /*min_blocks*/ = 0, int /*max_blocks*/ = 0) {
+  return threads;
+}
+
+template <typename T, typename = void>
+inline constexpr std::size_t kElementBytes = 1;  // For void and for incomplete types.
+template <typename T>
+inline constexpr std::size_t kElementBytes<T, std::void_t<T[1], decltype(sizeof(T))>> = sizeof(T);
+
+template <int kCount>
+struct PointerParameters {
+  template <typename... T>
+  SIM_UNOBSERVED explicit PointerParameters(const char* const* names, T*... values)
+      : list{{*names++, (const volatile void*)values, kElementBytes<T>}...} {}
+
+  PointerParameter list[kCount + 1];
+};
+
+template <typename... T>
+SIM_INLINE void enter(const KernelInfo& kernel, const char* const* names, T*... values) {
+  enter_kernel(kernel, PointerParameters<sizeof...(T)>(names, values...).list, sizeof...(T));
+}
+
+// Launching one
+
+// Keeps a reference parameter a reference when a lambda copies it.
+template <typename T>
+struct Argument {
+  T value;
+};
+
+template <typename Closure>
+SIM_UNOBSERVED void run_closure(const void* closure) {
+  (*static_cast<const Closure*>(closure))();
+}
+
+template <typename Kernel, typename... T>
+void launch_with(const LaunchConfig& config, const char* name, Kernel kernel,
+                 Argument<T>... arguments) {
+  const auto closure = [=]() SIM_UNOBSERVED { kernel(arguments.value...); };
+  launch(config, {name, run_closure<decltype(closure)>, &closure, sizeof closure});
+}
+
+// The launch of a template or an overloaded kernel, which its arguments choose.
+template <typename Caller>
+struct DeducedLaunch {
+  const char* name;
+  Caller by_name;
+  LaunchConfig config;
+
+  DeducedLaunch& configure(dim3 grid, dim3 block, std::size_t shared_bytes = 0,
+                           CUstream_st* stream = nullptr) {
+    config = {grid, block, shared_bytes, stream};
+    return *this;
+  }
+
+  template <typename... A>
+  void operator()(A... arguments) const {
+    launch_with(config, name, by_name, Argument<A>{arguments}...);
+  }
+};
+
+// An integer may be a 0 that stands for a null pointer.
+template <typename A, typename P>
+inline constexpr bool kMayConvert = std::is_convertible_v<A, P> ||
+                                    (std::is_pointer_v<P> && std::is_integral_v<A>);
+
+// The launch of a kernel whose parameters are known. The host converts the arguments, as with nvcc.
+template <typename Caller, typename... P>
+struct TypedLaunch {
+  DeducedLaunch<Caller> deduced;
+  void (*function)(P...);
+
+  TypedLaunch& configure(dim3 grid, dim3 block, std::size_t shared_bytes = 0,
+                         CUstream_st* stream = nullptr) {
+    deduced.configure(grid, block, shared_bytes, stream);
+    return *this;
+  }
+
+  void operator()(P... arguments) const {
+    launch_with(deduced.config, deduced.name, function, Argument<P>{arguments}...);
+  }
+
+  template <typename... A>
+  static constexpr bool fits() {
+    if constexpr (sizeof...(A) == sizeof...(P)) return (kMayConvert<A, P> && ...);
+    return false;
+  }
+
+  // A call by name fills in default arguments, or else gets the compiler's plainest complaint.
+  template <typename... A, typename = std::enable_if_t<!fits<A...>()>>
+  void operator()(A&&... arguments) const {
+    deduced(arguments...);
+  }
+};
+
+struct PickFunction {
+  template <typename... P>
+  auto operator()(void (*function)(P...)) const {
+    return function;
+  }
+};
+
+template <typename Caller, typename... P>
+TypedLaunch<Caller, P...> typed_launch(DeducedLaunch<Caller> deduced, void (*function)(P...)) {
+  return {deduced, function};
+}
+
+template <typename Picker, typename Caller>
+auto kernel(const char* name, Picker pick, Caller by_name) {
+  DeducedLaunch<Caller> deduced{name, by_name, {}};
+  if constexpr (std::is_invocable_v<Picker, PickFunction>) {
+    return typed_launch(deduced, pick(PickFunction{}));
+  } else {
+    return deduced;
+  }
+}
+
+}  // namespace sim

@@ -1,0 +1,18 @@
+// The start of each simulated program, after the precompiled headers.
+#pragma once
+
+#ifdef SIM_KEEP_CALLS
+#undef __device__
+#define __device__
+#endif
+
+// These come late, so that the standard library does not take the compiler for nvcc.
+#define __CUDACC__ 1
+#define __CUDA_ARCH__ 800
+
+// The sanitizer's own runtime would intercept these functions. Without it, calls must be renamed.
+#ifdef __ELF__
+asm("memcpy = __tsan_memcpy\n"
+    "memmove = __tsan_memmove\n"
+    "memset = __tsan_memset");
+#endif

@@ -1,0 +1,30 @@
+// Common mistakes that are good C++ but that nvcc refuses. To run them would be a false pass.
+// Tokens cannot resolve overloads, so any doubt counts in the program's favour.
+#pragma once
+
+#include <map>
+#include <string_view>
+
+#include "simulator/source/edits.hpp"
+#include "simulator/source/outline.hpp"
+
+namespace sim {
+
+enum class Callee { kUnknown, kKernel, kDeviceOnly, kHostOnly };
+
+// What each name stands for, over all the files of a program.
+class FunctionIndex {
+ public:
+  void add(const Tokens& tokens, const Outline& outline);
+  Callee callee(std::string_view name) const;
+
+ private:
+  void note(std::string_view name, Callee callee);
+
+  std::map<std::string_view, Callee> callees_;
+};
+
+void refuse_what_nvcc_refuses(const Code& code, const Outline& outline,
+                              const FunctionIndex& functions, Edits& edits);
+
+}  // namespace sim

@@ -1,0 +1,126 @@
+#include "simulator/source/rewrite.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <optional>
+
+#include "base/errors.hpp"
+#include "simulator/source/cuda_headers.hpp"
+#include "simulator/source/passes.hpp"
+#include "simulator/source/refusals.hpp"
+#include "simulator/source/source_file.hpp"
+
+namespace sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A text on its way through the rewriter. It cannot move, since its parts point into it.
+struct Draft {
+  Draft(fs::path path, std::string text)
+      : original(std::move(path)),
+        source(std::move(text)),
+        tokens(tokenize(source)),
+        outline(outline_of(tokens.code)),
+        edits(source) {}
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  fs::path original;
+  std::string source;
+  Tokens tokens;
+  Outline outline;
+  Edits edits;
+};
+
+void run_passes(const Code& code, const Outline& outline, Edits& edits) {
+  rewrite_launches(code, edits);
+  rewrite_kernel_entries(code, outline, edits);
+  rewrite_shared_variables(code, outline, edits);
+  rewrite_device_variables(code, outline, edits);
+  rewrite_keywords(code, edits);
+}
+
+std::string finish(Draft& draft, const FunctionIndex& functions) {
+  refuse_what_nvcc_refuses(draft.tokens.code, draft.outline, functions, draft.edits);
+  run_passes(draft.tokens.code, draft.outline, draft.edits);
+  for (const Code& macro : draft.tokens.macros) run_passes(macro, outline_of(macro), draft.edits);
+  return draft.edits.apply();
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error);
+}
+
+std::optional<fs::path> find_header(const Include& include, const fs::path& includer,
+                                    const HeaderSearch& search) {
+  const fs::path beside = includer.parent_path() / include.name();
+  if (include.is_quoted() && is_file(beside)) return beside;
+  for (const fs::path& folder : search.folders) {
+    if (is_file(folder / include.name())) return folder / include.name();
+  }
+  return std::nullopt;
+}
+
+std::string copy_name(std::size_t index) { return fmt::format("sim_file_{}.h", index); }
+
+// The header's place among the drafts. One that cannot be read is left to the compiler, since an
+// #if may well leave it out.
+std::optional<std::size_t> admit(const fs::path& header, std::deque<Draft>& drafts) {
+  for (std::size_t i = 0; i < drafts.size(); ++i) {
+    std::error_code error;
+    if (fs::equivalent(drafts[i].original, header, error)) return i;
+  }
+  try {
+    drafts.emplace_back(fs::absolute(header).lexically_normal(), read_source(header));
+    return drafts.size() - 1;
+  } catch (const workbook::BadInput&) {
+    return std::nullopt;
+  }
+}
+
+void follow_includes(Draft& draft, const HeaderSearch& search, std::deque<Draft>& drafts) {
+  for (const Include& include : draft.tokens.includes) {
+    const std::optional<fs::path> header = find_header(include, draft.original, search);
+    const bool is_beside = header == draft.original.parent_path() / include.name();
+    if (!is_beside && is_file(search.stand_ins / include.name())) continue;
+
+    if (!is_beside && is_cuda_header(include.name())) {
+      draft.edits.replace(include.written,
+                          fmt::format("\"{}{}\"", kUnsupportedMark, include.name()));
+    } else if (const auto index = header ? admit(*header, drafts) : std::nullopt) {
+      draft.edits.replace(include.written, fmt::format("\"{}\"", copy_name(*index)));
+    }
+  }
+}
+
+}  // namespace
+
+std::string rewrite(std::string_view text) {
+  Draft draft({}, std::string(text));
+  FunctionIndex functions;
+  functions.add(draft.tokens, draft.outline);
+  return finish(draft, functions);
+}
+
+std::vector<RewrittenFile> rewrite_program(const fs::path& file, const HeaderSearch& search) {
+  std::deque<Draft> drafts;
+  drafts.emplace_back(fs::absolute(file).lexically_normal(), read_source(file));
+  FunctionIndex functions;
+  for (std::size_t i = 0; i < drafts.size(); ++i) {
+    follow_includes(drafts[i], search, drafts);
+    functions.add(drafts[i].tokens, drafts[i].outline);
+  }
+
+  std::vector<RewrittenFile> files;
+  files.reserve(drafts.size());
+  for (Draft& draft : drafts) {
+    const std::string text = line_directive(draft.original) + finish(draft, functions) + "\n\n";
+    files.push_back({draft.original, draft.source, copy_name(files.size()), text});
+  }
+  return files;
+}
+
+}  // namespace sim

@@ -1,0 +1,29 @@
+workbook_library(sim_builder STATIC FOLDERS . LINKS sim_source)
+target_compile_definitions(
+  sim_builder
+  PRIVATE SIM_COMPILER="${CMAKE_CXX_COMPILER}"
+          SIM_COMPILER_IS_CLANG=$<IF:$<CXX_COMPILER_ID:Clang,AppleClang>,true,false>
+          SIM_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}/checker/simulator"
+          SIM_PRELUDE_FOLDER="${PROJECT_BINARY_DIR}/precompiled"
+          SIM_RUNTIME_LIBRARY="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${CMAKE_SHARED_LIBRARY_PREFIX}sim_runtime${CMAKE_SHARED_LIBRARY_SUFFIX}"
+          SIM_INTRINSICS_LIBRARY="$<TARGET_FILE:sim_intrinsics>")
+
+add_executable(simcc simcc/main.cpp)
+target_link_libraries(simcc PRIVATE sim_builder)
+add_dependencies(simcc sim_intrinsics)
+if(TARGET sim_runtime)
+  add_dependencies(simcc sim_runtime)
+endif()
+
+# A build makes its precompiled header when it has to. This only spares the first one the wait.
+file(GLOB_RECURSE stand_ins CONFIGURE_DEPENDS ../include/*)
+add_custom_command(
+  OUTPUT precompiled.stamp
+  COMMAND simcc --precompile
+  COMMAND "${CMAKE_COMMAND}" -E touch precompiled.stamp
+  DEPENDS simcc ${stand_ins}
+  COMMENT "Precompiling the stand-in CUDA headers")
+
+# Whatever links with this can call sim::build, and finds all that a build needs.
+add_library(sim_toolchain INTERFACE "${CMAKE_CURRENT_BINARY_DIR}/precompiled.stamp")
+target_link_libraries(sim_toolchain INTERFACE sim_builder)

@@ -1,0 +1,89 @@
+// simcc: builds one .cu file for the simulator, as nvcc would build it for a GPU.
+
+#include <fmt/core.h>
+
+#include <string>
+#include <vector>
+
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "base/interrupts.hpp"
+#include "simulator/toolchain/build.hpp"
+#include "simulator/toolchain/prelude.hpp"
+
+namespace {
+
+constexpr int kExitFailed = 1;
+constexpr int kExitUnavailable = 3;
+constexpr int kExitUsage = 64;
+
+constexpr const char* kUsage =
+    "usage: simcc FILE.cu -o PROGRAM [-I FOLDER]... [-D NAME[=VALUE]]... [ARCHIVE.a]...\n"
+    "       simcc --precompile\n";
+
+sim::BuildRequest parse(const std::vector<std::string>& words) {
+  sim::BuildRequest request;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    // An option's value is the rest of its word, or else the next word.
+    const auto value = [&] {
+      if (word->size() > 2) return word->substr(2);
+      if (word + 1 == words.end()) throw workbook::UsageError(*word + " needs a value");
+      return *++word;
+    };
+    if (word->starts_with("-o")) {
+      request.program = value();
+    } else if (word->starts_with("-I")) {
+      request.include_folders.emplace_back(value());
+    } else if (word->starts_with("-D")) {
+      request.definitions.push_back(value());
+    } else if (word->ends_with(".a")) {
+      request.libraries.emplace_back(*word);
+    } else if (word->starts_with("-") || !request.source.empty()) {
+      throw workbook::UsageError("unexpected " + *word);
+    } else {
+      request.source = *word;
+    }
+  }
+  if (request.source.empty() || request.program.empty()) {
+    throw workbook::UsageError("a source file and -o PROGRAM are needed");
+  }
+  std::error_code ignored;
+  if (std::filesystem::equivalent(request.source, request.program, ignored)) {
+    throw workbook::UsageError("the program would overwrite its source");
+  }
+  return request;
+}
+
+int simcc(const std::vector<std::string>& words) {
+  if (words.size() == 1 && words[0] == "--precompile") {
+    sim::prelude_flags(sim::find_compiler(), sim::Prelude::kCuda);
+    return 0;
+  }
+  sim::BuildRequest request = parse(words);
+  const workbook::ScratchFolder scratch;
+  request.scratch = scratch.path();
+  const sim::BuildResult result = sim::build(request);
+  if (result.status == sim::BuildStatus::kBuilt) return 0;
+  fmt::print(stderr, "{}\n", result.message);
+  return result.status == sim::BuildStatus::kUnsupported ? kExitUnavailable : kExitFailed;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  workbook::defer_interrupts();
+  try {
+    return simcc({argv + 1, argv + argc});
+  } catch (const workbook::UsageError& error) {
+    fmt::print(stderr, "simcc: {}\n{}", error.what(), kUsage);
+    return kExitUsage;
+  } catch (const workbook::BadInput& error) {
+    fmt::print(stderr, "simcc: {}\n", error.what());
+    return kExitFailed;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "simcc: {}\n", error.what());
+    return kExitUnavailable;
+  } catch (const workbook::Interrupted& interrupted) {
+    return 128 + interrupted.signal;
+  }
+}
