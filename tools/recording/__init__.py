@@ -1,0 +1,5 @@
+"""The parts of tools/record.py."""
+
+
+class RecordError(Exception):
+    """Something that the author of a lesson can put right. The message says what."""

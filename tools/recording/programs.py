@@ -1,0 +1,106 @@
+"""Builds lecture programs just as their opening comments say, and runs them."""
+
+import itertools
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import RecordError
+from .lessons import Command
+
+TIME_LIMIT_S = 900  # Generous, since the first run on the simulator also builds the checker.
+
+
+def find_source(root: Path, name: str) -> Path:
+    sources = list(root.glob(f"lectures/*/{name}.cu"))
+    if len(sources) != 1:
+        raise RecordError(f"{len(sources)} lecture programs are called {name}.cu; expected one")
+    return sources[0]
+
+
+def opening_comment(source: Path) -> str:
+    lines = source.read_text(encoding="utf-8").splitlines()
+    comment = itertools.takewhile(lambda line: line.startswith("//"), lines)
+    return "\n".join(line[2:].strip() for line in comment)
+
+
+def nvcc_line(source: Path) -> str:
+    """The comment's command up to the && that runs the program. A backslash continues a line."""
+    comment = opening_comment(source).replace("\\\n", " ")
+    match = re.search(r"^nvcc .*\.cu\b.*", comment, re.MULTILINE)
+    if not match:
+        raise RecordError(f"{source}: the opening comment has no nvcc line")
+    return match[0].split("&&")[0].strip()
+
+
+def card_name() -> str:
+    first_visible = os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0]
+    if not shutil.which("nvidia-smi"):
+        raise RecordError("no GPU here; use --save on a machine with one, then --from here")
+    query = ["nvidia-smi", f"--id={first_visible}", "--query-gpu=name", "--format=csv,noheader"]
+    return _output_of(query, Path.cwd()).strip()
+
+
+def mirror(root: Path, folder: Path) -> None:
+    """Makes `folder` look like the repository's root to nvcc lines and to programs."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in ("common", "data", "lectures", "solutions"):
+        if not (folder / name).is_symlink():
+            (folder / name).symlink_to(root / name)
+
+
+def build(root: Path, name: str, folder: Path) -> None:
+    """Builds a program in a folder made by mirror()."""
+    (folder / name).unlink(missing_ok=True)
+    _output_of(["sh", "-c", nvcc_line(find_source(root, name))], folder)
+    if not (folder / name).is_file():
+        raise RecordError(f"the nvcc line of {name}.cu must say -o {name}")
+
+
+def run_on_gpu(root: Path, command: Command, built: Path, scratch: Path) -> str:
+    name, *arguments = command
+    if not (built / name).is_file():
+        raise RecordError(f"{name} was not built")
+    mirror(root, scratch)
+    return _output_of([str(built / name), *arguments], scratch, _exit_codes(root, name))
+
+
+def run_on_simulator(root: Path, command: Command) -> str:
+    line = workbook_line(command, "--backend", "sim")
+    return _output_of(line, root, _exit_codes(root, command[0]))
+
+
+def workbook_line(command: Command, *options: str) -> list[str]:
+    """What a reader types to run the command."""
+    name, *arguments = command
+    return ["./workbook", "run", name, *options, *(["--", *arguments] if arguments else [])]
+
+
+def _exit_codes(root: Path, name: str) -> tuple[int, ...]:
+    comment = " ".join(opening_comment(find_source(root, name)).lower().split())
+    return (0, 1) if "faulty on purpose" in comment else (0,)
+
+
+def _output_of(line: Sequence[str], folder: Path, good_exits: tuple[int, ...] = (0,)) -> str:
+    try:
+        done = subprocess.run(
+            line,
+            cwd=folder,
+            env={**os.environ, "NO_COLOR": "1"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            timeout=TIME_LIMIT_S,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise RecordError(str(error)) from error
+    if done.returncode not in good_exits:
+        raise RecordError(f"{shlex.join(line)} exited with {done.returncode}:\n{done.stdout}")
+    return done.stdout
