@@ -20,8 +20,13 @@
 #include <sim/api_overloads.h>
 #include <sim/atomics.h>
 #include <sim/block.h>
+#include <sim/cache_hints.h>
+#include <sim/control.h>
+#include <sim/integers.h>
 #include <sim/launch.h>
+#include <sim/math.h>
 #include <sim/qualifiers.h>
+#include <sim/rounding.h>
 #include <sim/variables.h>
 #include <sim/warp.h>
 #include <vector_functions.h>

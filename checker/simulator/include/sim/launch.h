@@ -53,9 +53,13 @@ struct Argument {
   T value;
 };
 
+// Forgets the running thread's asynchronous copies, which a later launch must not inherit.
+void abandon_copies();
+
 template <typename Closure>
 SIM_UNOBSERVED void run_closure(const void* closure) {
   (*static_cast<const Closure*>(closure))();
+  abandon_copies();
 }
 
 template <typename Kernel, typename... T>

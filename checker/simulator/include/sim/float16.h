@@ -1,0 +1,156 @@
+// What half and bfloat16 have in common: one value. Each operation is done in double and then
+// rounded once, which gives the correctly rounded result.
+#pragma once
+
+#include <sim/abi.h>
+#include <sim/math.h>
+#include <sim/rounding.h>
+
+#include <type_traits>
+
+namespace sim {
+
+// A format is known by the number of bits in its fraction.
+enum class Format { kHalf = 10, kBfloat16 = 7 };
+
+unsigned short encode(Format format, double x, Rounding rounding = Rounding::kNearest);
+float decode(Format format, unsigned short bits);
+
+// a * b + c, in a form that can be rounded again to 16 bits without a second error.
+double fused_for_16_bits(double a, double b, double c);
+
+// As on a GPU, -0 is less than +0. A NaN loses to a number unless it is to be kept.
+float lesser(float a, float b, bool keep_nan);
+SIM_INLINE float greater(float a, float b, bool keep_nan) { return -lesser(-a, -b, keep_nan); }
+
+// Passes each function's name for one value, its name for a pair, and its result from floats.
+#define SIM_FOR_EACH_FLOAT16_UNARY(X)  \
+  X(__habs, __habs2, fabsf(a))         \
+  X(__hneg, __hneg2, -a)               \
+  X(hceil, h2ceil, ceilf(a))           \
+  X(hfloor, h2floor, floorf(a))        \
+  X(htrunc, h2trunc, truncf(a))        \
+  X(hrint, h2rint, rintf(a))           \
+  X(hrcp, h2rcp, 1.0 / a)              \
+  X(hsqrt, h2sqrt, sqrt(double{a}))    \
+  X(hrsqrt, h2rsqrt, rsqrt(double{a})) \
+  X(hexp, h2exp, exp(double{a}))       \
+  X(hexp2, h2exp2, exp2(double{a}))    \
+  X(hexp10, h2exp10, exp10(double{a})) \
+  X(hlog, h2log, log(double{a}))       \
+  X(hlog2, h2log2, log2(double{a}))    \
+  X(hlog10, h2log10, log10(double{a})) \
+  X(hsin, h2sin, sin(double{a}))       \
+  X(hcos, h2cos, cos(double{a}))       \
+  X(htanh, h2tanh, tanh(double{a}))    \
+  X(htanh_approx, h2tanh_approx, tanh(double{a}))
+
+#define SIM_FOR_EACH_FLOAT16_BINARY(X)           \
+  X(__hadd, __hadd2, double{a} + b)              \
+  X(__hsub, __hsub2, double{a} - b)              \
+  X(__hmul, __hmul2, double{a} * b)              \
+  X(__hdiv, __h2div, double{a} / b)              \
+  X(__hadd_rn, __hadd2_rn, double{a} + b)        \
+  X(__hsub_rn, __hsub2_rn, double{a} - b)        \
+  X(__hmul_rn, __hmul2_rn, double{a} * b)        \
+  X(__hadd_sat, __hadd2_sat, __saturatef(a + b)) \
+  X(__hsub_sat, __hsub2_sat, __saturatef(a - b)) \
+  X(__hmul_sat, __hmul2_sat, __saturatef(a* b))  \
+  X(__hmin, __hmin2, lesser(a, b, false))        \
+  X(__hmax, __hmax2, greater(a, b, false))       \
+  X(__hmin_nan, __hmin2_nan, lesser(a, b, true)) \
+  X(__hmax_nan, __hmax2_nan, greater(a, b, true))
+
+// Passes the stem of each comparison's name, and its result. Those with a u are true for NaN.
+#define SIM_FOR_EACH_FLOAT16_COMPARISON(X)                                           \
+  X(eq, a == b)                                                                      \
+  X(ne, (a < b) | (a > b)) X(lt, a < b) X(le, a <= b) X(gt, a > b) X(ge, a >= b)     \
+      X(equ, !((a < b) | (a > b))) X(neu, a != b) X(ltu, !(a >= b)) X(leu, !(a > b)) \
+          X(gtu, !(a <= b)) X(geu, !(a < b))
+
+// The operators that follow from a type's intrinsics.
+#define SIM_FLOAT16_OPERATOR(T, symbol, function)                          \
+  friend SIM_INLINE T operator symbol(T a, T b) { return function(a, b); } \
+  friend SIM_INLINE T& operator symbol##=(T& a, T b) { return a = function(a, b); }
+
+#define SIM_FLOAT16_RELATION(T, symbol, function) \
+  friend SIM_INLINE bool operator symbol(T a, T b) { return function(a, b); }
+
+template <Format kFormat>
+struct Raw16 {
+  unsigned short x;
+};
+
+// Its functions are friends, so that a float converts as it does for CUDA's plain overloads.
+template <Format kFormat>
+struct Float16 {
+  using Raw = Raw16<kFormat>;
+
+  unsigned short bits;
+
+  Float16() = default;
+  SIM_INLINE constexpr Float16(Raw raw) : bits(raw.x) {}
+  SIM_INLINE Float16(double x, Rounding rounding) : bits(encode(kFormat, x, rounding)) {}
+
+  template <typename T, typename = std::enable_if_t<std::is_arithmetic_v<T>>>
+  SIM_INLINE Float16(T x) : bits(encode(kFormat, static_cast<double>(x))) {}
+
+  template <Format kOther, typename = std::enable_if_t<kOther != kFormat>>
+  SIM_INLINE explicit Float16(Float16<kOther> x) : bits(encode(kFormat, x)) {}
+
+  SIM_INLINE operator float() const { return decode(kFormat, bits); }
+  SIM_INLINE operator Raw() const { return {bits}; }
+
+#define SIM_UNARY(name, pair_name, result)    \
+  friend SIM_INLINE Float16 name(Float16 x) { \
+    const float a = x;                        \
+    return result;                            \
+  }
+#define SIM_BINARY(name, pair_name, result)              \
+  friend SIM_INLINE Float16 name(Float16 x, Float16 y) { \
+    const float a = x, b = y;                            \
+    return result;                                       \
+  }
+#define SIM_COMPARISON(stem, result)                       \
+  friend SIM_INLINE bool __h##stem(Float16 x, Float16 y) { \
+    const float a = x, b = y;                              \
+    return result;                                         \
+  }
+  SIM_FOR_EACH_FLOAT16_UNARY(SIM_UNARY)
+  SIM_FOR_EACH_FLOAT16_BINARY(SIM_BINARY)
+  SIM_FOR_EACH_FLOAT16_COMPARISON(SIM_COMPARISON)
+#undef SIM_UNARY
+#undef SIM_BINARY
+#undef SIM_COMPARISON
+
+  friend SIM_INLINE Float16 __hfma(Float16 a, Float16 b, Float16 c) {
+    return fused_for_16_bits(a, b, c);
+  }
+  friend SIM_INLINE Float16 __hfma_sat(Float16 a, Float16 b, Float16 c) {
+    return __saturatef(__hfma(a, b, c));
+  }
+  friend SIM_INLINE Float16 __hfma_relu(Float16 a, Float16 b, Float16 c) {
+    return greater(__hfma(a, b, c), 0, true);
+  }
+  friend SIM_INLINE bool __hisnan(Float16 a) { return __hneu(a, a); }
+  friend SIM_INLINE int __hisinf(Float16 a) {
+    return int{float(a) == INFINITY} - int{float(a) == -INFINITY};
+  }
+
+  SIM_FLOAT16_OPERATOR(Float16, +, __hadd)
+  SIM_FLOAT16_OPERATOR(Float16, -, __hsub)
+  SIM_FLOAT16_OPERATOR(Float16, *, __hmul)
+  SIM_FLOAT16_OPERATOR(Float16, /, __hdiv)
+  SIM_FLOAT16_RELATION(Float16, ==, __heq)
+  SIM_FLOAT16_RELATION(Float16, !=, __hneu)
+  SIM_FLOAT16_RELATION(Float16, <, __hlt)
+  SIM_FLOAT16_RELATION(Float16, <=, __hle)
+  SIM_FLOAT16_RELATION(Float16, >, __hgt)
+  SIM_FLOAT16_RELATION(Float16, >=, __hge)
+  friend SIM_INLINE Float16 operator+(Float16 a) { return a; }
+  friend SIM_INLINE Float16 operator-(Float16 a) { return __hneg(a); }
+  friend SIM_INLINE Float16& operator++(Float16& a) { return a += 1; }
+  friend SIM_INLINE Float16& operator--(Float16& a) { return a -= 1; }
+};
+
+}  // namespace sim

@@ -1,0 +1,33 @@
+#include <sim/control.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace {
+
+[[noreturn]] void fail(const char* expression, const char* file, int line, const char* function) {
+  if (sim::on_device()) sim::fail_assertion(expression, file, line, function);
+  std::fprintf(stderr, "%s:%d: %s: Assertion `%s' failed.\n", file, line, function, expression);
+  std::abort();
+}
+
+}  // namespace
+
+long long clock64() {
+  constexpr long long kTicksPerCall = 10000;
+  static long long ticks = 0;
+  return ticks += kTicksPerCall;
+}
+
+// The C library's assert ends in this function, and the linker finds ours first.
+#ifdef __APPLE__
+extern "C" void __assert_rtn(const char* function, const char* file, int line,
+                             const char* expression) {
+  fail(expression, file, line, function);
+}
+#else
+extern "C" void __assert_fail(const char* expression, const char* file, unsigned line,
+                              const char* function) noexcept {
+  fail(expression, file, static_cast<int>(line), function);
+}
+#endif
