@@ -29,3 +29,13 @@ template <int kRegisters>
 __device__ inline void grow_registers() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(kRegisters));
 }
+
+// Warpgroups 0 and 1 take turns: each waits for its own, does something, and gives the other one
+// a turn. These use barriers 14 and 15, at which the giver arrives without waiting.
+__device__ inline void wait_for_turn(int warpgroup) {
+  asm volatile("bar.sync %0, %1;" ::"r"(14 + warpgroup), "n"(2 * kWarpgroupSize) : "memory");
+}
+
+__device__ inline void give_turn_to(int warpgroup) {
+  asm volatile("bar.arrive %0, %1;" ::"r"(14 + warpgroup), "n"(2 * kWarpgroupSize) : "memory");
+}

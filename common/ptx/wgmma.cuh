@@ -86,3 +86,18 @@ __device__ inline void wgmma(float (&sums)[128], uint64_t a, uint64_t b, bool ac
       : WGMMA_SUMS_64(0), WGMMA_SUMS_64(64)
       : "l"(a), "l"(b), "r"(static_cast<int>(accumulate)));
 }
+
+// N = 128, for a product whose A is the result of the last one, as in attention: sums += A B.
+//
+// A is in registers. `a` points to four pairs of bf16, in the order of eight sums in a row.
+// B is not transposed: `b` is the first of 16 rows of a box, which holds B's columns 0 to 63. The
+// box with columns 64 to 127 lies `box_size` elements further on.
+__device__ inline void wgmma_from_registers(float (&sums)[64], const uint32_t* a,
+                                            const __nv_bfloat16* b, int box_size) {
+  const uint64_t next_box = box_size * sizeof(*b) / 16 << 16;
+  asm volatile(
+      "wgmma.mma_async.sync.aligned.m64n128k16.f32.bf16.bf16"
+      "  {" WGMMA_NAMES_0_63 "}, {%64, %65, %66, %67}, %68, 1, 1, 1, 1;"
+      : WGMMA_SUMS_64(0)
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(wgmma_descriptor(b) | next_box));
+}
