@@ -5,6 +5,7 @@ Markers in lectures/*/README.md say what to record (docs/recording.md has the de
 
   <!-- output: NAME ARGS -->      fills the ```text block below it from a run on the GPU
   <!-- simulated: NAME ARGS -->   the same, from ./workbook run NAME --backend sim
+  <!-- profile: NAME OPTIONS -->  the same, from Nsight Compute with those options
   <!-- plot: FILE.svg from="NAME ARGS" x=COLUMN y=COLUMN ... -->   draws a printed table
   <!-- picture: FILE.png from="NAME ARGS" -->                      keeps a file that NAME wrote
 """
@@ -20,8 +21,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from recording import RecordError, programs, store
-from recording.lessons import Command, Lesson, Marker, find_lessons, read_lesson, with_blocks
+from recording import RecordError, programs, store, tables
+from recording.lessons import (
+    Command,
+    Lesson,
+    Marker,
+    find_lessons,
+    program_of,
+    read_lesson,
+    with_blocks,
+)
 
 
 class Failures:
@@ -41,12 +50,14 @@ class Failures:
 
 def gpu_commands(lessons: list[Lesson]) -> list[Command]:
     markers = [marker for lesson in lessons for marker in lesson.markers]
-    return list(dict.fromkeys(marker.command for marker in markers if marker.kind != "simulated"))
+    on_gpu = [marker for marker in markers if marker.kind != "simulated"]
+    commands = [command for marker in on_gpu for command in (marker.command, *marker.rivals)]
+    return list(dict.fromkeys(commands))
 
 
 def build_all(root: Path, lessons: list[Lesson], built: Path, failures: Failures) -> None:
     programs.mirror(root, built)
-    names = sorted({command[0] for command in gpu_commands(lessons)})
+    names = sorted({program_of(command) for command in gpu_commands(lessons)})
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         builds = {name: pool.submit(programs.build, root, name, built) for name in names}
     for name, build in builds.items():
@@ -81,6 +92,17 @@ def keep_pictures(lessons: list[Lesson], command: Command, scratch: Path, saved:
                 shutil.copyfile(scratch / marker.file, folder / marker.file)
 
 
+def output_for(marker: Marker, recording: store.Recording) -> str:
+    """What the marker's program printed or, if it names several, a table of their figures."""
+    lines = [shlex.join(command) for command in (marker.command, *marker.rivals)]
+    for line in lines:
+        if line not in recording.outputs:
+            raise RecordError(f"no good run of '{line}' was recorded")
+    if not marker.rivals:
+        return recording.outputs[lines[0]]
+    return tables.tabulate_figures({line: recording.outputs[line] for line in lines})
+
+
 def fill_from_gpu(lesson: Lesson, saved: Path, failures: Failures) -> dict[tuple[int, int], str]:
     """Writes the lesson's plots and pictures, and returns the new text of its output blocks."""
     recording = store.load(saved)
@@ -90,10 +112,8 @@ def fill_from_gpu(lesson: Lesson, saved: Path, failures: Failures) -> dict[tuple
         if marker.kind == "simulated":
             continue
         with failures.at(marker.place):
-            output = recording.outputs.get(shlex.join(marker.command))
-            if output is None:
-                raise RecordError(f"no good run of '{shlex.join(marker.command)}' was recorded")
-            if marker.kind == "output":
+            output = output_for(marker, recording)
+            if marker.kind in ("output", "profile"):
                 line = shlex.join(programs.workbook_line(marker.command))
                 blocks[marker.block] = transcript(f"{line}   # on {recording.card}", output)
             elif marker.kind == "plot":

@@ -7,11 +7,16 @@ from pathlib import Path
 
 from . import RecordError
 
-MARKER = re.compile(r"^<!--\s*(output|simulated|plot|picture):(.*?)-->", re.MULTILINE | re.DOTALL)
+MARKER = re.compile(r"^<!--\s*(output|simulated|profile|plot|picture):(.*?)-->", re.M | re.S)
 TEXT_BLOCK = re.compile(r"\s*^```text\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
-# A program's name, then its arguments.
+# A program's name, then its arguments; or "ncu", its options, and last "./NAME".
 Command = tuple[str, ...]
+PROFILER = "ncu"
+
+
+def program_of(command: Command) -> str:
+    return command[-1].removeprefix("./") if command[0] == PROFILER else command[0]
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,7 @@ class Marker:
     block: tuple[int, int] = (0, 0)  # Where the text of an output block starts and ends.
     file: str = ""  # The plot or picture, which lies beside the lesson.
     settings: dict[str, list[str]] = field(default_factory=dict)
+    rivals: tuple[Command, ...] = ()  # The other programs of a plot that compares several.
 
 
 @dataclass(frozen=True)
@@ -70,10 +76,12 @@ def _parse_marker(match: re.Match[str], place: str) -> Marker:
     kind, words = match[1], shlex.split(match[2])
     if not words:
         raise ValueError(f"this {kind} marker is empty")
-    if kind in ("output", "simulated"):
+    if kind in ("output", "simulated", "profile"):
         block = TEXT_BLOCK.match(match.string, match.end())
         if not block or "```" in block[1]:
             raise ValueError("a closed ```text block must follow this marker")
+        if kind == "profile":
+            words = [PROFILER, "--clock-control", "none", *words[1:], f"./{words[0]}"]
         return Marker(kind, place, tuple(words), block=block.span(1))
 
     file = words[0]
@@ -85,7 +93,7 @@ def _parse_marker(match: re.Match[str], place: str) -> Marker:
         if not equals:
             raise ValueError(f"'{word}' is not KEY=VALUE; put quotes round a value with spaces")
         settings.setdefault(key, []).append(value)
-    command = tuple(shlex.split(settings.pop("from", [""])[0]))
-    if not command:
+    commands = [tuple(shlex.split(line)) for line in settings.pop("from", [""])]
+    if not all(commands):
         raise ValueError(f'this {kind} marker needs from="PROGRAM ARGS"')
-    return Marker(kind, place, command, file=file, settings=settings)
+    return Marker(kind, place, commands[0], file=file, settings=settings, rivals=tuple(commands[1:]))

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import RecordError
-from .lessons import Command
+from .lessons import PROFILER, Command, program_of
 
 TIME_LIMIT_S = 900  # Generous, since the first run on the simulator also builds the checker.
 
@@ -62,11 +62,18 @@ def build(root: Path, name: str, folder: Path) -> None:
 
 
 def run_on_gpu(root: Path, command: Command, built: Path, scratch: Path) -> str:
-    name, *arguments = command
+    name = program_of(command)
     if not (built / name).is_file():
         raise RecordError(f"{name} was not built")
     mirror(root, scratch)
-    return _output_of([str(built / name), *arguments], scratch, _exit_codes(root, name))
+    if command[0] != PROFILER:
+        return _output_of([str(built / name), *command[1:]], scratch, _exit_codes(root, name))
+    # The report starts at its first indented line. Times printed under a profiler mean nothing.
+    output = _output_of([*command[:-1], str(built / name)], scratch)
+    report = re.search(r"^  \S.*", output, re.MULTILINE | re.DOTALL)
+    if not report:
+        raise RecordError(f"{PROFILER} profiled no kernel:\n{output}")
+    return report[0]
 
 
 def run_on_simulator(root: Path, command: Command) -> str:
@@ -76,6 +83,8 @@ def run_on_simulator(root: Path, command: Command) -> str:
 
 def workbook_line(command: Command, *options: str) -> list[str]:
     """What a reader types to run the command."""
+    if command[0] == PROFILER:
+        return list(command)
     name, *arguments = command
     return ["./workbook", "run", name, *options, *(["--", *arguments] if arguments else [])]
 

@@ -45,3 +45,14 @@ def read_figure(output: str, name: str) -> float:
     if not match:
         raise RecordError(f"the output has no line like '{name}: 123'")
     return number(match[1])
+
+
+def tabulate_figures(outputs: dict[str, str]) -> str:
+    """A table with a row for each program, and a column for each figure that all of them print."""
+    figures = {
+        program: dict(re.findall(rf"^(\w[\w ]*): +({NUMBER})", output, re.MULTILINE))
+        for program, output in outputs.items()
+    }
+    shared = sorted(set.intersection(*(set(found) for found in figures.values())))
+    rows = [[program, *(found[name] for name in shared)] for program, found in figures.items()]
+    return "\n".join("  ".join(cells) for cells in [["program", *shared], *rows])

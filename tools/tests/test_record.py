@@ -108,6 +108,23 @@ class RecordTest(unittest.TestCase):
                 self.record()
                 self.assertEqual((self.lecture / "p.svg").read_text(), svg)
 
+    def test_a_plot_can_compare_the_figures_of_several_runs(self) -> None:
+        (self.lecture / "sweep.cu").write_text(OPENING + 'echo "time: $1.25 ms"')
+        runs = 'from="sweep 7" from="sweep 31"'
+        self.lesson.write_text(f"<!-- plot: p.svg {runs} kind=bar x=program y=time -->")
+        self.record()
+        for shown in ("sweep 7", "7.25", "sweep 31", "31.25"):
+            self.assertIn(shown, (self.lecture / "p.svg").read_text())
+
+    def test_a_profile_keeps_the_report_alone(self) -> None:
+        self.lesson.write_text("<!-- profile: sweep --set basic -->\n```text\n```\n")
+        self.script("ncu", 'echo "time: 99 ms"; echo "  report of $3 $4 $(basename "$5")"')
+        self.record()
+        command = "$ ncu --clock-control none --set basic ./sweep   # on Test Card"
+        self.assertIn(f"{command}\n  report of --set basic sweep\n```", self.lesson.read_text())
+        self.script("ncu", "echo ==WARNING== No kernels were profiled.")
+        self.assertIn("profiled no kernel", self.record(exits=1))
+
     def test_names_what_is_wrong_with_a_marker(self) -> None:
         for marker, message in [
             ("<!-- output: sweep -->\nProse.", "README.md:2: a closed ```text block must follow"),
