@@ -7,7 +7,9 @@ from pathlib import Path
 
 from . import RecordError
 
-MARKER = re.compile(r"^<!--\s*(output|simulated|profile|plot|picture):(.*?)-->", re.M | re.S)
+MARKER = re.compile(
+    r"^<!--\s*(output|simulated|profile|plot|picture):(.*?)-->", re.MULTILINE | re.DOTALL
+)
 TEXT_BLOCK = re.compile(r"\s*^```text\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 # A program's name, then its arguments; or "ncu", its options, and last "./NAME".
@@ -96,4 +98,6 @@ def _parse_marker(match: re.Match[str], place: str) -> Marker:
     commands = [tuple(shlex.split(line)) for line in settings.pop("from", [""])]
     if not all(commands):
         raise ValueError(f'this {kind} marker needs from="PROGRAM ARGS"')
-    return Marker(kind, place, commands[0], file=file, settings=settings, rivals=tuple(commands[1:]))
+    return Marker(
+        kind, place, commands[0], file=file, settings=settings, rivals=tuple(commands[1:])
+    )
