@@ -5,36 +5,47 @@
 #include <algorithm>
 #include <cctype>
 
+#include "simulator/source/rewrite.hpp"
+
 namespace sim {
 namespace {
 
-// A macro in capitals may hide a __device__, and a constexpr function may run in the compiler.
-bool head_is_plain(const Code& code, const Function& function) {
+// A macro may hide a __device__, and a constexpr function may run in the compiler. Macros from
+// headers that were not read are known by their capitals.
+bool head_is_plain(const Code& code, const Function& function, const FunctionIndex& functions) {
   for (int i = function.head.begin; i < function.head.end; i = code.after(i)) {
     const std::string_view word = code[i].text;
-    const bool in_capitals = std::none_of(word.begin(), word.end(),
+    const bool in_capitals = code[i].is_word() && word.size() > 1 &&
+                             std::none_of(word.begin(), word.end(),
                                           [](unsigned char c) { return std::islower(c) != 0; });
-    if (word == "constexpr" || (code[i].is_word() && word.size() > 1 && in_capitals)) return false;
+    if (word == "constexpr" || in_capitals || functions.is_macro(word)) return false;
   }
   return true;
 }
 
-Callee callee_of(const Code& code, const Function& function) {
+Callee callee_of(const Code& code, const Function& function, const FunctionIndex& functions) {
   if (function.is_kernel) return Callee::kKernel;
-  if (function.is_member || !head_is_plain(code, function)) return Callee::kUnknown;
+  if (function.is_member || !head_is_plain(code, function, functions)) return Callee::kUnknown;
   if (!function.runs_on_device) return Callee::kHostOnly;
   return function.runs_on_host ? Callee::kUnknown : Callee::kDeviceOnly;
 }
 
 // Programs overload these for their own types, while CUDA's or C's serve the other side.
-bool is_library_name(const Token& name) {
-  return name.text.starts_with("__") || name.text.starts_with("atomic") ||
-         name.text.starts_with("make_") ||
-         name.is_any({"abs",   "ceil",   "cos",    "erf",     "erfinv", "exp",   "fabs",
-                      "fabsf", "floor",  "floorf", "fma",     "fmax",   "fmaxf", "fmin",
-                      "fminf", "fmod",   "fmodf",  "isinf",   "isnan",  "log",   "log2",
-                      "max",   "min",    "norm",   "normcdf", "pow",    "rand",  "round",
-                      "rsqrt", "rsqrtf", "sin",    "sqrt",    "swap",   "tanh"});
+bool is_library_name(std::string_view name) {
+  constexpr std::string_view kNames =
+      " abs acos asin atan atan2 cbrt ceil copysign cos cosh cospi erf erfc erfinv exp exp10 exp2"
+      " expm1 fabs floor fma fmax fmin fmod hypot isfinite isinf isnan log log10 log1p log2 max"
+      " min norm norm3d normcdf pow printf rint round rsqrt sin sincos sinh sinpi sqrt tan tanh "
+      "trunc ";
+  const auto is_listed = [&](std::string_view stem) {
+    return kNames.find(fmt::format(" {} ", stem)) != std::string_view::npos;
+  };
+  return name.starts_with("__") || name.starts_with("atomic") || name.starts_with("make_") ||
+         is_listed(name) || (name.ends_with('f') && is_listed(name.substr(0, name.size() - 1)));
+}
+
+bool is_launched(const Code& code, int i) {
+  return code[i + 1] == "<" && code[i + 2] == "<" && code[i + 3] == "<";
 }
 
 // Whether the name at `i` is called, perhaps with template arguments.
@@ -47,7 +58,7 @@ bool is_call(const Code& code, int i) {
       depth += int{code[next] == "<"} - int{code[next] == ">"};
     }
   }
-  return code[next] == "(" && !code[i - 1].is_any({".", "->", "::"});
+  return code[next] == "(";
 }
 
 // Whether a parameter or a local variable, such as a lambda, may have taken the name.
@@ -95,6 +106,10 @@ std::string wrong_call(const Function& caller, Callee callee, std::string_view n
 // Empty if device code may use the name at `i`.
 std::string wrong_on_device(const Code& code, int i) {
   const Token& name = code[i];
+  if (name.is_any({"threadIdx", "blockIdx", "blockDim", "gridDim"}) && code[i + 1] == "." &&
+      code[i + 3] == "=" && code[i + 4] != "=") {
+    return fmt::format("{} can be read, but not changed", name.text);
+  }
   if (code[i - 1] == "::" && code[i - 2] == "std") {
     if (name.is_any({"min", "max"})) {
       return fmt::format("device code cannot call std::{0}: use {0}, with no std::", name.text);
@@ -109,22 +124,56 @@ std::string wrong_on_device(const Code& code, int i) {
   return "";
 }
 
+// Empty if the simulator can run the token at `i` in device code.
+std::string beyond_simulator(const Code& code, int i) {
+  const bool is_member = code[i - 1].is_any({".", "->"});
+  if (code[i].is_any({"malloc", "new"}) && (code[i] == "new") != (code[i + 1] == "(") &&
+      !is_member) {
+    return fmt::format("{}{} in device code", kUnsupportedMark, code[i].text);
+  }
+  if (code[i] == "static") {
+    int end = i;
+    while (end < code.size() && !code[end].is_any({";", "=", "(", "{"})) ++end;
+    const auto has = [&](const char* word) { return code.find({i - 2, end}, word) != kNowhere; };
+    if (!has("const") && !has("constexpr") && !has("__shared__") && code[end] != "(") {
+      return fmt::format("{}a static variable in device code", kUnsupportedMark);
+    }
+  }
+  if (is_launched(code, i)) {
+    return fmt::format("{}a launch from device code", kUnsupportedMark);
+  }
+  return "";
+}
+
 void check_calls(const Code& code, const Function& caller, const FunctionIndex& functions,
                  Edits& edits) {
   // A host function may hold a __device__ lambda, or get its qualifiers from a macro.
   const bool side_is_known =
       caller.runs_on_device ||
-      (head_is_plain(code, caller) && code.find(caller.body, "__device__") == kNowhere);
+      (head_is_plain(code, caller, functions) && code.find(caller.body, "__device__") == kNowhere);
 
   for (int i = caller.body.begin; i < caller.body.end; ++i) {
-    if (!code[i].is_word()) continue;
-    const Callee callee = functions.callee(code[i].text);
-    std::string mistake = caller.runs_on_host ? "" : wrong_on_device(code, i);
-    if (callee != Callee::kUnknown && (side_is_known || callee == Callee::kKernel) &&
-        is_call(code, i) && !is_library_name(code[i]) && !is_shadowed(code, caller, code[i].text)) {
-      mistake = wrong_call(caller, callee, code[i].text);
+    const std::string_view name = code[i].text;
+    const Callee callee = functions.callee(name);
+    std::string mistake;
+    if (callee == Callee::kUnknown || code[i - 1].is_any({".", "->", "::"})) continue;
+    if (is_launched(code, i) && callee != Callee::kKernel) {
+      mistake =
+          fmt::format("{} is not a kernel, so it cannot be launched: mark it __global__", name);
+    } else if ((side_is_known || callee == Callee::kKernel) && is_call(code, i)) {
+      mistake = wrong_call(caller, callee, name);
     }
-    if (!mistake.empty() && !may_be_unevaluated(code, i)) edits.refuse(code[i].text, mistake);
+    if (!mistake.empty() && !is_library_name(name) && !is_shadowed(code, caller, name) &&
+        !may_be_unevaluated(code, i)) {
+      edits.refuse(name, mistake);
+    }
+  }
+}
+
+void check_device_code(const Code& code, Range body, Edits& edits) {
+  for (int i = body.begin; i < body.end; ++i) {
+    const std::string objection = wrong_on_device(code, i) + beyond_simulator(code, i);
+    if (!objection.empty() && !may_be_unevaluated(code, i)) edits.refuse(code[i].text, objection);
   }
 }
 
@@ -139,15 +188,19 @@ void check_return_type(const Code& code, const Function& kernel, Edits& edits) {
 
 }  // namespace
 
-void FunctionIndex::add(const Tokens& tokens, const Outline& outline) {
-  for (const Function& function : outline.functions) {
-    note(function.name, callee_of(tokens.code, function));
-  }
+void FunctionIndex::add_macros(const Tokens& tokens) {
   for (const Code& macro : tokens.macros) {
+    macros_.insert(macro.macro);
     note(macro.macro, Callee::kUnknown);
     for (const Function& function : outline_of(macro).functions) {
       if (!function.body.empty()) note(function.name, Callee::kUnknown);
     }
+  }
+}
+
+void FunctionIndex::add_functions(const Code& code, const Outline& outline) {
+  for (const Function& function : outline.functions) {
+    note(function.name, callee_of(code, function, *this));
   }
 }
 
@@ -165,7 +218,8 @@ void refuse_what_nvcc_refuses(const Code& code, const Outline& outline,
                               const FunctionIndex& functions, Edits& edits) {
   for (const Function& function : outline.functions) {
     if (function.is_kernel) check_return_type(code, function, edits);
-    if (!function.body.empty()) check_calls(code, function, functions, edits);
+    if (!function.runs_on_host) check_device_code(code, function.body, edits);
+    check_calls(code, function, functions, edits);
   }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string_view>
 
 #include "simulator/source/edits.hpp"
@@ -15,13 +16,17 @@ enum class Callee { kUnknown, kKernel, kDeviceOnly, kHostOnly };
 // What each name stands for, over all the files of a program.
 class FunctionIndex {
  public:
-  void add(const Tokens& tokens, const Outline& outline);
+  void add_macros(const Tokens& tokens);  // Those of every file, before any function.
+  void add_functions(const Code& code, const Outline& outline);
+
+  bool is_macro(std::string_view name) const { return macros_.contains(name); }
   Callee callee(std::string_view name) const;
 
  private:
   void note(std::string_view name, Callee callee);
 
   std::map<std::string_view, Callee> callees_;
+  std::set<std::string_view> macros_;
 };
 
 void refuse_what_nvcc_refuses(const Code& code, const Outline& outline,

@@ -101,7 +101,8 @@ void follow_includes(Draft& draft, const HeaderSearch& search, std::deque<Draft>
 std::string rewrite(std::string_view text) {
   Draft draft({}, std::string(text));
   FunctionIndex functions;
-  functions.add(draft.tokens, draft.outline);
+  functions.add_macros(draft.tokens);
+  functions.add_functions(draft.tokens.code, draft.outline);
   return finish(draft, functions);
 }
 
@@ -111,8 +112,9 @@ std::vector<RewrittenFile> rewrite_program(const fs::path& file, const HeaderSea
   FunctionIndex functions;
   for (std::size_t i = 0; i < drafts.size(); ++i) {
     follow_includes(drafts[i], search, drafts);
-    functions.add(drafts[i].tokens, drafts[i].outline);
+    functions.add_macros(drafts[i].tokens);
   }
+  for (const Draft& draft : drafts) functions.add_functions(draft.tokens.code, draft.outline);
 
   std::vector<RewrittenFile> files;
   files.reserve(drafts.size());

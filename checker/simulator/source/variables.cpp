@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulator/source/passes.hpp"
+#include "simulator/source/rewrite.hpp"
 
 namespace sim {
 namespace {
@@ -146,7 +147,8 @@ void rewrite_device_variable(const Code& code, Range declaration, Edits& edits) 
   erase_all(code, specifiers, {"__device__", "__constant__", "__managed__"}, edits);
   if (is_constant(code, specifiers) && has(code, declaration, "=")) return;
   if (has(code, specifiers, "template")) {
-    edits.refuse(code[declaration.begin].text, "unsupported: a device variable template");
+    edits.refuse(code[declaration.begin].text,
+                 fmt::format("{}a device variable template", kUnsupportedMark));
     return;
   }
 

@@ -27,3 +27,5 @@ add_custom_command(
 # Whatever links with this can call sim::build, and finds all that a build needs.
 add_library(sim_toolchain INTERFACE "${CMAKE_CURRENT_BINARY_DIR}/precompiled.stamp")
 target_link_libraries(sim_toolchain INTERFACE sim_builder)
+
+workbook_tests(simulator/toolchain LINKS sim_toolchain)

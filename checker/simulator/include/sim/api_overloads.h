@@ -44,6 +44,9 @@ inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
 
+// CUDA 13 dropped this old name, which older books use.
+inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+
 // Symbols are passed by reference.
 
 template <typename T>

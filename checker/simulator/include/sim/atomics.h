@@ -54,6 +54,15 @@ SIM_ATOMICS(atomicExch, kExch, float, kFloat)
 SIM_ATOMIC_CAS(atomicCAS, kDevice, unsigned short, kUint16)
 // clang-format on
 
+// On a GPU too, only each element of a vector is atomic.
+SIM_INLINE float2 atomicAdd(float2* address, float2 value) {
+  return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
+}
+SIM_INLINE float4 atomicAdd(float4* address, float4 value) {
+  return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),
+          atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)};
+}
+
 #undef SIM_IN_EACH_SCOPE
 #undef SIM_ATOMIC
 #undef SIM_ATOMIC_CAS

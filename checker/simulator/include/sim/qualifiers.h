@@ -24,6 +24,7 @@
 #define __shared__ _Pragma("GCC error \"unsupported: __shared__ in this kind of macro\"")
 #define __constant__ _Pragma("GCC error \"unsupported: __constant__ in this kind of declaration\"")
 #define __managed__ _Pragma("GCC error \"unsupported: __managed__ in this kind of declaration\"")
+#define __cluster_dims__(...) _Pragma("GCC error \"unsupported: thread block clusters\"")
 
 // A stand-in function becomes part of its caller, and is observed as the caller is. So it must not
 // branch, or it would count as divergence: whatever branches belongs in ../../intrinsics.

@@ -1,0 +1,59 @@
+#include "simulator/toolchain/compiler_output.hpp"
+
+#include <charconv>
+#include <optional>
+#include <sstream>
+
+namespace sim {
+namespace {
+
+// Takes ":123" off the end of `place`. Returns 0 if it does not end so.
+int take_number(std::string_view& place) {
+  const std::size_t colon = place.rfind(':');
+  if (colon == std::string_view::npos) return 0;
+  int number = 0;
+  const char* const end = place.data() + place.size();
+  if (std::from_chars(place.data() + colon + 1, end, number).ptr != end) return 0;
+  place = place.substr(0, colon);
+  return number;
+}
+
+// Reads "FILE:LINE:COLUMN" + label + text, from the label backwards, as a path may hold colons.
+std::optional<Remark> parse(std::string_view line, std::string_view label) {
+  const std::size_t at = line.find(label);
+  if (at == std::string_view::npos) return std::nullopt;
+  std::string_view place = line.substr(0, at);
+  int column = take_number(place);
+  int number = take_number(place);
+  if (number == 0) std::swap(number, column);
+  if (number == 0) return std::nullopt;
+  return Remark{std::string(place), number, column, std::string(line.substr(at + label.size()))};
+}
+
+bool tells_origin(const Remark& note) {
+  return note.text.starts_with("in expansion of") || note.text.starts_with("in instantiation of") ||
+         note.text.starts_with("expanded from") || note.text.starts_with("while substituting");
+}
+
+}  // namespace
+
+std::vector<CompilerError> parse_errors(std::string_view output) {
+  std::vector<CompilerError> errors;
+  std::vector<Remark> required_from;  // g++ lists these before the error.
+  std::istringstream lines{std::string(output)};
+  for (std::string line; std::getline(lines, line);) {
+    std::optional<Remark> remark = parse(line, ": error: ");
+    if (!remark) remark = parse(line, ": fatal error: ");
+    if (remark) {
+      errors.push_back({*remark, std::move(required_from), {}});
+      required_from.clear();
+    } else if ((remark = parse(line, ":   "))) {
+      required_from.push_back(*remark);
+    } else if ((remark = parse(line, ": note: ")) && !errors.empty()) {
+      (tells_origin(*remark) ? errors.back().origins : errors.back().notes).push_back(*remark);
+    }
+  }
+  return errors;
+}
+
+}  // namespace sim

@@ -1,0 +1,59 @@
+#include "simulator/toolchain/missing_names.hpp"
+
+#include <cctype>
+#include <set>
+#include <sstream>
+
+#include "base/files.hpp"
+
+namespace sim {
+namespace {
+
+std::set<std::string> read_names() {
+  std::istringstream lines(workbook::read_file(SIM_SOURCE_FOLDER "/toolchain/missing_names.txt"));
+  std::set<std::string> names;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.empty() && line.front() != '#') names.insert(line);
+  }
+  return names;
+}
+
+// The simulator has none of the driver API, so there is no near miss to mistake for it.
+bool is_of_driver_api(const std::string& name) {
+  if (name.size() < 5) return false;
+  const auto third = static_cast<unsigned char>(name[2]);
+  return (name.starts_with("cu") && std::isupper(third) != 0) ||
+         (name.starts_with("CU") && (std::islower(third) != 0 || third == '_')) ||
+         name.starts_with("CUDA_ERROR_") || name == "CUDA_SUCCESS";
+}
+
+bool is_about_unknown_name(std::string_view error) {
+  for (const char* words : {"not declared", "not been declared", "undeclared", "not name a",
+                            "unknown type", "no member", "not a member", "no arguments to",
+                            "no type named", "no template named", "with no type"}) {
+    if (error.find(words) != std::string_view::npos) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<std::string> missing_cuda_name(std::string_view error) {
+  static const std::set<std::string> kNames = read_names();
+  error = error.substr(0, error.find("did you mean"));
+  if (!is_about_unknown_name(error)) return std::nullopt;
+
+  // Compilers put names in single quotes.
+  std::istringstream pieces{std::string(error)};
+  for (std::string outside, name;
+       std::getline(pieces, outside, '\'') && std::getline(pieces, name, '\'');) {
+    if (kNames.contains(name) || is_of_driver_api(name)) return name;
+    for (const std::string scope : {"cudaDeviceProp", "cooperative_groups", "nvtx3", "wmma"}) {
+      std::string member = std::string(scope).append("::").append(name);
+      if (error.find(scope) != std::string_view::npos && kNames.contains(member)) return member;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace sim
