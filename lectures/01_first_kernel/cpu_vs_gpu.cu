@@ -1,7 +1,7 @@
 // Is the GPU faster? The same job runs on one CPU core and on the GPU, with more and more work for
 // each element. The copies to the GPU and back are timed too, because the user waits for them.
 //
-//   nvcc -O2 -arch=native -I common lectures/01_first_kernel/cpu_vs_gpu.cu -o cpu_vs_gpu && ./cpu_vs_gpu
+//   nvcc -O3 -arch=native -I common lectures/01_first_kernel/cpu_vs_gpu.cu -o cpu_vs_gpu && ./cpu_vs_gpu
 
 #include <algorithm>
 #include <chrono>
@@ -15,15 +15,23 @@
 
 constexpr int kBlockSize = 256;
 
-// A savings account: interest and a deposit, every month. Compiled for both CPU and GPU.
-__host__ __device__ float grow(float balance, int months) {
-  for (int month = 0; month < months; ++month) balance = balance * 1.002f + 0.01f;
-  return balance;
-}
+// One month of a savings account: interest, and a deposit. Compiled for both CPU and GPU.
+__host__ __device__ float grow(float balance) { return balance * 1.002f + 0.01f; }
 
 __global__ void grow_kernel(const float* before, float* after, int n, int months) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) after[i] = grow(before[i], months);
+  if (i >= n) return;
+  float balance = before[i];
+  for (int month = 0; month < months; ++month) balance = grow(balance);
+  after[i] = balance;
+}
+
+// Month by month, which is the faster order on a CPU: it can overlap the steps of several accounts.
+void grow_on_cpu(const float* before, float* after, int n, int months) {
+  for (int i = 0; i < n; ++i) after[i] = grow(before[i]);
+  for (int month = 1; month < months; ++month) {
+    for (int i = 0; i < n; ++i) after[i] = grow(after[i]);
+  }
 }
 
 // The best of three runs by the CPU's clock, waiting for the GPU each time. Lecture 3 says why.
@@ -45,9 +53,7 @@ bool race(const std::vector<float>& before, int months) {
   std::vector<float> from_cpu(n), from_gpu(n);
   DeviceBuffer<float> in(n), out(n);
 
-  const double cpu_ms = best_ms([&] {
-    for (int i = 0; i < n; ++i) from_cpu[i] = grow(before[i], months);
-  });
+  const double cpu_ms = best_ms([&] { grow_on_cpu(before.data(), from_cpu.data(), n, months); });
   const double copy_in_ms = best_ms([&] {
     CHECK_CUDA(cudaMemcpy(in.data(), before.data(), in.bytes(), cudaMemcpyHostToDevice));
   });

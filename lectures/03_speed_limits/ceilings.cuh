@@ -9,16 +9,22 @@
 #include "timer.cuh"
 #include "workbook.cuh"
 
-constexpr int kSteps = 4096;
+constexpr int kSteps = 2048;
+constexpr int kChains = 8;  // With one chain a thread, an H200 reached only half of its rate.
 
-// One load, thousands of multiply-adds, one store. fmaf(a, b, c) is a * b + c in one instruction.
+// Each value is loaded, put through thousands of multiply-adds, and stored. fmaf(a, b, c) is
+// a * b + c in one instruction. A thread interleaves several values, which do not wait for each
+// other.
 __global__ void multiply_add(const float* in, float* out, float scale, float shift) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  float x = in[i];
-  // The compiler writes the body out 256 times, so that counting the steps costs next to nothing.
-#pragma unroll 256
-  for (int step = 0; step < kSteps; ++step) x = fmaf(x, scale, shift);
-  out[i] = x;
+  const int first = blockIdx.x * blockDim.x * kChains + threadIdx.x;
+  float x[kChains];
+  for (int k = 0; k < kChains; ++k) x[k] = in[first + k * blockDim.x];
+    // The compiler writes the body out 64 times, so that counting the steps costs next to nothing.
+#pragma unroll 64
+  for (int step = 0; step < kSteps; ++step) {
+    for (int k = 0; k < kChains; ++k) x[k] = fmaf(x[k], scale, shift);
+  }
+  for (int k = 0; k < kChains; ++k) out[first + k * blockDim.x] = x[k];
 }
 
 struct Ceiling {
@@ -27,24 +33,24 @@ struct Ceiling {
 };
 
 inline Ceiling measure_tflop_per_s() {
-  constexpr int kBlockSize = 256, kThreads = 1 << 22;  // Whole blocks, so the kernel has no guard.
+  constexpr int kBlockSize = 256, kBlocks = 8192;
+  constexpr int kValues = kBlocks * kBlockSize * kChains;  // Whole blocks, so there is no guard.
   constexpr float kScale = 0.9999f, kShift = 0.001f;
-  const std::vector<float> values = random_floats(kThreads, 1);
+  const std::vector<float> values = random_floats(kValues, 1);
   const DeviceBuffer<float> in(values);
-  DeviceBuffer<float> out(kThreads);
-  const float ms = median_ms([&] {
-    multiply_add<<<kThreads / kBlockSize, kBlockSize>>>(in.data(), out.data(), kScale, kShift);
-  });
+  DeviceBuffer<float> out(kValues);
+  const float ms = median_ms(
+      [&] { multiply_add<<<kBlocks, kBlockSize>>>(in.data(), out.data(), kScale, kShift); });
 
-  // The CPU would take a minute over all of it, so it checks a sample.
+  // The CPU would take too long over all of it, so it checks a sample.
   const std::vector<float> results = out.to_host();
   bool right = true;
-  for (int i = 0; i < kThreads; i += 9973) {
+  for (int i = 0; i < kValues; i += 49'999) {
     float x = values[i];
     for (int step = 0; step < kSteps; ++step) x = std::fma(x, kScale, kShift);
     right &= results[i] == x;
   }
-  return {tflop_per_s(2.0 * kSteps * kThreads, ms), right};
+  return {tflop_per_s(2.0 * kSteps * kValues, ms), right};
 }
 
 // NVIDIA's own copy of n floats, from one place in GPU memory to another.

@@ -72,6 +72,8 @@ int main(int argc, char** argv) {
   cublasHandle_t cublas;
   check_cublas(cublasCreate(&cublas));
 
+  printf("Memory roof: %.0f GB/s\n", memory.rate);
+  printf("Compute roof: %.1f TFLOP/s\n", compute.rate);
   printf(" rows  FLOPs/byte      ms  TFLOP/s    roof  bound by\n");
   for (int rows = 1; rows <= kMostRows; rows *= 2) {
     c.zero();
