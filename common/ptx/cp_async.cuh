@@ -20,12 +20,14 @@ __device__ inline void cp_async(void* to_shared, const void* from_global, bool i
   __pipeline_memcpy_async(to_shared, from_global, kBytes, kBytes - bytes_read);
 #else
   if constexpr (kBytes == 16) {  // .cg goes around the L1 cache, and only this size has it.
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(to_shared)),
-                 "l"(from_global), "r"(bytes_read)
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+                 :
+                 : "r"(shared_address(to_shared)), "l"(from_global), "r"(bytes_read)
                  : "memory");
   } else {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(shared_address(to_shared)),
-                 "l"(from_global), "n"(kBytes), "r"(bytes_read)
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;"
+                 :
+                 : "r"(shared_address(to_shared)), "l"(from_global), "n"(kBytes), "r"(bytes_read)
                  : "memory");
   }
 #endif

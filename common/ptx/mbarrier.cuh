@@ -13,8 +13,9 @@ struct Mbarrier {
 
 // One thread calls this. Then it calls mbarrier_publish(), and the block or cluster synchronises.
 __device__ inline void mbarrier_init(Mbarrier* barrier, int arrivals) {
-  asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(barrier)),
-               "r"(arrivals)
+  asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;"
+               :
+               : "r"(shared_address(barrier)), "r"(arrivals)
                : "memory");
 }
 
@@ -25,16 +26,18 @@ __device__ inline void mbarrier_publish() {
 }
 
 __device__ inline void mbarrier_arrive(Mbarrier* barrier) {
-  asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(barrier))
+  asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];"
+               :
+               : "r"(shared_address(barrier))
                : "memory");
 }
 
 // Arrives, and holds the phase open until `bytes` more have been delivered by the TMA.
 __device__ inline void mbarrier_arrive_expect(Mbarrier* barrier, int bytes) {
-  asm volatile(
-      "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(barrier)),
-      "r"(bytes)
-      : "memory");
+  asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
+               :
+               : "r"(shared_address(barrier)), "r"(bytes)
+               : "memory");
 }
 
 // Arrives at the barrier that has the same address in block `rank` of this cluster.
@@ -43,7 +46,7 @@ __device__ inline void mbarrier_arrive_in_block(Mbarrier* barrier, int rank) {
   asm("mapa.shared::cluster.u32 %0, %1, %2;"
       : "=r"(remote)
       : "r"(shared_address(barrier)), "r"(rank));
-  asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(remote) : "memory");
+  asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" : : "r"(remote) : "memory");
 }
 
 // Waits for phase number `phase` to end. The hardware keeps only whether the current phase is odd

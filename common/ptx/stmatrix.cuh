@@ -13,12 +13,18 @@ __device__ inline uint32_t pack_bf16(float first, float second) {
   return pair;
 }
 
-// Rounds a warp's 16 x 16 tile of sums to bf16 and stores it. `sums` are this lane's eight, in the
-// order of wgmma. Each lane passes the address of row lane % 16, column lane / 16 * 8 of the tile.
-__device__ inline void stmatrix_16x16(__nv_bfloat16* row_shared, const float* sums) {
-  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
-                   shared_address(row_shared)),
-               "r"(pack_bf16(sums[0], sums[1])), "r"(pack_bf16(sums[2], sums[3])),
-               "r"(pack_bf16(sums[4], sums[5])), "r"(pack_bf16(sums[6], sums[7]))
+// Stores a warp's 16 x 16 tile, of which each lane has four pairs in the order of ldmatrix and
+// wgmma. Each lane passes the address of row lane % 16, column lane / 16 * 8 of the tile.
+__device__ inline void stmatrix(__nv_bfloat16* row_shared, const uint32_t (&pairs)[4]) {
+  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};"
+               :
+               : "r"(shared_address(row_shared)), "r"(pairs[0]), "r"(pairs[1]), "r"(pairs[2]),
+                 "r"(pairs[3])
                : "memory");
+}
+
+// The same, from a lane's eight sums.
+__device__ inline void stmatrix_16x16(__nv_bfloat16* row_shared, const float* sums) {
+  stmatrix(row_shared, {pack_bf16(sums[0], sums[1]), pack_bf16(sums[2], sums[3]),
+                        pack_bf16(sums[4], sums[5]), pack_bf16(sums[6], sums[7])});
 }

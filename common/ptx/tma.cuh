@@ -13,8 +13,10 @@ __device__ inline void tma_load(void* to_shared, const CUtensorMap* map, Mbarrie
                                 int col, int matrix = 0) {
   asm volatile(
       "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
-      " [%0], [%1, {%3, %4, %5}], [%2];" ::"r"(shared_address(to_shared)),
-      "l"(map), "r"(shared_address(barrier)), "r"(col), "r"(row), "r"(matrix)
+      " [%0], [%1, {%3, %4, %5}], [%2];"
+      :
+      : "r"(shared_address(to_shared)), "l"(map), "r"(shared_address(barrier)), "r"(col), "r"(row),
+        "r"(matrix)
       : "memory");
 }
 
@@ -26,8 +28,10 @@ __device__ inline void tma_load_multicast(void* to_shared, const CUtensorMap* ma
   const auto receivers = static_cast<uint16_t>((1 << blocks) - 1);
   asm volatile(
       "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
-      ".multicast::cluster [%0], [%1, {%3, %4, %5}], [%2], %6;" ::"r"(shared_address(to_shared)),
-      "l"(map), "r"(shared_address(barrier)), "r"(col), "r"(row), "r"(matrix), "h"(receivers)
+      ".multicast::cluster [%0], [%1, {%3, %4, %5}], [%2], %6;"
+      :
+      : "r"(shared_address(to_shared)), "l"(map), "r"(shared_address(barrier)), "r"(col), "r"(row),
+        "r"(matrix), "h"(receivers)
       : "memory");
 }
 
@@ -40,10 +44,10 @@ __device__ inline void fence_async_proxy() {
 // Starts to copy a box out of shared memory.
 __device__ inline void tma_store(const CUtensorMap* map, const void* from_shared, int row, int col,
                                  int matrix = 0) {
-  asm volatile(
-      "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%2, %3, %4}], [%1];" ::"l"(map),
-      "r"(shared_address(from_shared)), "r"(col), "r"(row), "r"(matrix)
-      : "memory");
+  asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%2, %3, %4}], [%1];"
+               :
+               : "l"(map), "r"(shared_address(from_shared)), "r"(col), "r"(row), "r"(matrix)
+               : "memory");
 }
 
 // Closes a group of this thread's stores, as cp_async_commit() does for copies.
