@@ -14,7 +14,7 @@ using Pack = uint4;
 constexpr int kPackSize = 8;
 
 // The same eight, ready for arithmetic.
-struct Float8 {
+struct alignas(16) Float8 {
   float values[kPackSize];
 
   __device__ float& operator[](int i) { return values[i]; }

@@ -13,11 +13,18 @@ struct Normaliser {
   Approx sum;
 };
 
-void softmax(Case& c, int rows, int cols, const Values& values) {
-  const auto in = c.input("in", kF32, {rows, cols}, values);
-  const auto out = c.output("out", kF32, {rows, cols});
+// The exercises differ in their element type, and in what solve() takes after the sizes.
+enum class Form { kPlain, kOnline, kSplit, kWide };
+
+void softmax(Case& c, Form form, int rows, int cols, const Values& values) {
+  const Element type = form == Form::kWide ? kBf16 : kF32;
+  const auto in = c.input("in", type, {rows, cols}, values);
+  const auto out = c.output("out", type, {rows, cols});
   c.scalar("rows", rows);
   c.scalar("cols", cols);
+  if (form == Form::kSplit) c.scratch(Index{8} * rows * ((cols + 255) / 256));
+  if (form != Form::kPlain) c.stream();
+  c.set_work({.bytes = 2.0 * static_cast<double>(in.bytes())});
 
   const auto normaliser = remembering([=](Index row) {
     Normaliser result;
@@ -33,16 +40,18 @@ void softmax(Case& c, int rows, int cols, const Values& values) {
   });
 }
 
-void far_from_zero(Case& c, int rows, int cols) {
-  softmax(c, rows, cols, [cols](Index i, Random& random) {
-    return (i / cols % 2 == 0 ? 1e4 : -1e4) + random.uniform(-4, 4);
+void far_from_zero(Case& c, Form form, int rows, int cols) {
+  // Near 10000, bf16 would round a whole row to one value.
+  const bool wide = form == Form::kWide;
+  softmax(c, form, rows, cols, [cols, far = wide ? 200 : 1e4](Index i, Random& random) {
+    return (i / cols % 2 == 0 ? far : -far) + random.uniform(-4, 4);
   });
-  c.note("rows near +10000 and near -10000");
+  c.note(wide ? "rows near +200 and near -200" : "rows near +10000 and near -10000");
 }
 
 // Only the row's true maximum is safe to subtract here, wherever in the row it is.
-void one_peak(Case& c, int rows, int cols) {
-  softmax(c, rows, cols, [rows, cols](Index i, Random& random) {
+void one_peak(Case& c, Form form, int rows, int cols) {
+  softmax(c, form, rows, cols, [rows, cols](Index i, Random& random) {
     const bool peak = i % cols == i / cols * (cols - 1) / (rows - 1);
     return random.uniform(-4, 4) + (peak ? 200 : 0);
   });
@@ -50,8 +59,8 @@ void one_peak(Case& c, int rows, int cols) {
 }
 
 // Even rows start with a long masked stretch, and odd rows end with one.
-void masked(Case& c, int rows, int cols) {
-  softmax(c, rows, cols, [cols](Index i, Random& random) -> double {
+void masked(Case& c, Form form, int rows, int cols) {
+  softmax(c, form, rows, cols, [cols](Index i, Random& random) -> double {
     const Index from_open_end = i / cols % 2 == 0 ? cols - 1 - i % cols : i % cols;
     const bool hidden = from_open_end > cols / 4 || (from_open_end > 0 && random.chance(0.3));
     return hidden ? -INFINITY : random.uniform(-4, 4);
@@ -59,7 +68,20 @@ void masked(Case& c, int rows, int cols) {
   c.note("masked entries of -inf");
 }
 
-void cases(Cases& cases) {
+void add_hard_values(Cases& cases, Form form, int cols) {
+  cases.add(far_from_zero, form, 4, cols);
+  cases.add(one_peak, form, 6, cols);
+  cases.add(masked, form, 4, cols);
+}
+
+void add_measured(Cases& cases, Form form, int rows, int cols) {
+  cases.add([=](Case& c) {
+    softmax(c, form, rows, cols, uniform(-4, 4));
+    c.measure();
+  });
+}
+
+void add_any_shapes(Cases& cases, Form form) {
   for (const auto [rows, cols] : {Rectangle{1, 1},
                                   {2, 3},
                                   {37, 1},
@@ -71,16 +93,49 @@ void cases(Cases& cases) {
                                   {3, 1025},
                                   {261, 5},
                                   {2, 4099}}) {
-    cases.add(softmax, rows, cols, uniform(-4, 4));
+    cases.add(softmax, form, rows, cols, uniform(-4, 4));
   }
-  for (const int cols : {5, 1100}) {
-    cases.add(far_from_zero, 4, cols);
-    cases.add(one_peak, 6, cols);
-    cases.add(masked, 4, cols);
-  }
+  for (const int cols : {5, 1100}) add_hard_values(cases, form, cols);
 }
 
-const Registration registration({.name = "softmax", .cases = cases});
+void plain_cases(Cases& cases) { add_any_shapes(cases, Form::kPlain); }
+
+void online_cases(Cases& cases) {
+  add_any_shapes(cases, Form::kOnline);
+  add_measured(cases, Form::kOnline, 2, 16384);
+}
+
+void split_cases(Cases& cases) {
+  add_any_shapes(cases, Form::kSplit);
+  add_hard_values(cases, Form::kSplit, 8200);
+  add_measured(cases, Form::kSplit, 1, 32768);
+}
+
+// The long rows are for a cluster, and the last is too long even for that.
+void wide_cases(Cases& cases) {
+  for (const auto [rows, cols] :
+       {Rectangle{1, 8}, {3, 24}, {67, 16}, {2, 264}, {3, 2056}, {2, 8200}, {1, 24576}}) {
+    cases.add(softmax, Form::kWide, rows, cols, uniform(-4, 4));
+  }
+  add_hard_values(cases, Form::kWide, 4104);
+  add_measured(cases, Form::kWide, 8, 4096);
+  cases.add(one_peak, Form::kWide, 3, 32776);
+  cases.add(masked, Form::kWide, 2, 49160);
+  cases.add(softmax, Form::kWide, 1, 131072, uniform(-4, 4));
+  cases.add(softmax, Form::kWide, 1, 262152, uniform(-4, 4));
+}
+
+void wide_benchmarks(Cases& cases) {
+  cases.add(softmax, Form::kWide, 32768, 4096, uniform(-4, 4));
+  cases.add(softmax, Form::kWide, 1024, 131072, uniform(-4, 4));
+}
+
+const Registration plain({.name = "softmax", .cases = plain_cases});
+const Registration online({.name = "softmax_online", .cases = online_cases});
+const Registration split({.name = "softmax_split", .cases = split_cases});
+const Registration wide({.name = "softmax_wide",
+                         .cases = wide_cases,
+                         .benchmarks = wide_benchmarks});
 
 }  // namespace
 }  // namespace workbook

@@ -43,7 +43,7 @@ template <int kPending, int kCount>
 __device__ inline void wgmma_wait(float (&sums)[kCount]) {
   wgmma_wait<kPending>();
 #pragma unroll
-  for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");
+  for (int i = 0; i < kCount; ++i) asm volatile("" : "+f"(sums[i])::"memory");
 }
 
 // The instruction names each of its registers, and inline PTX has no loops.

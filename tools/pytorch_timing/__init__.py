@@ -1,0 +1,1 @@
+"""The parts of time_pytorch.py. All of them import PyTorch."""
