@@ -9,7 +9,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from . import RecordError
 from .tables import Row, number, read_figure, read_table
@@ -25,6 +25,8 @@ STYLE: dict[Any, Any] = {
     "svg.hashsalt": "workbook",
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "savefig.facecolor": "white",
+    "figure.constrained_layout.h_pad": 0.1,
+    "figure.constrained_layout.w_pad": 0.15,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
@@ -173,7 +175,7 @@ def _plain_ticks(axis: Axis, locator: LogLocator) -> None:
     """Writes 1,024 on a logarithmic axis, where matplotlib would write a power."""
     axis.set_major_locator(locator)
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-    axis.set_minor_formatter(NullFormatter())
+    axis.set_minor_locator(NullLocator())
 
 
 KINDS = {"line": _draw_lines, "roofline": _draw_roofline, "bar": _draw_bars}
