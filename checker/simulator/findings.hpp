@@ -37,6 +37,8 @@ enum class Severity { kError, kWarning };
 struct RelatedLine {
   std::string file;
   int line = 0;
+
+  bool operator==(const RelatedLine&) const = default;
 };
 
 struct Fault {
@@ -118,6 +120,9 @@ inline std::string_view name(Count count) { return kCountNames[static_cast<int>(
 // How findings travel from the simulated process to whoever started it.
 std::string to_text(const Findings& findings);
 std::optional<Findings> findings_from_text(std::string_view text);  // Empty if it is damaged.
+
+// That line of the file, or nothing if there is no such line.
+std::string source_line(const std::string& file, int line);
 
 // The fault as a compiler would print it: place, title, source lines, message and advice.
 std::string describe(const Fault& fault, bool colour);

@@ -10,10 +10,7 @@ target_compile_definitions(
 
 add_executable(simcc simcc/main.cpp)
 target_link_libraries(simcc PRIVATE sim_builder)
-add_dependencies(simcc sim_intrinsics)
-if(TARGET sim_runtime)
-  add_dependencies(simcc sim_runtime)
-endif()
+add_dependencies(simcc sim_intrinsics sim_runtime)
 
 # A build makes its precompiled header when it has to. This only spares the first one the wait.
 file(GLOB_RECURSE stand_ins CONFIGURE_DEPENDS ../include/*)

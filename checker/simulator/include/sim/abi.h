@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#pragma GCC visibility push(default)
+
 struct CUstream_st;
 
 // Those of the running thread. The engine sets them whenever it switches threads.
@@ -24,6 +26,7 @@ struct LaunchConfig {
   dim3 block;
   std::size_t shared_bytes = 0;
   CUstream_st* stream = nullptr;
+  bool cooperative = false;
 };
 
 // A kernel with its arguments: every thread calls run(closure), which copies them from the closure.
@@ -45,6 +48,7 @@ struct PointerParameter {
   const char* name;
   const volatile void* value;
   std::size_t element_bytes;
+  std::size_t element_alignment = 0;  // 0 if it is not known.
 };
 
 // The first thing that each thread does in a kernel. It is how messages learn the kernel's names.
@@ -73,6 +77,7 @@ void* device_storage(const Variable& variable, Space space, const void* initial)
 
 enum class BarrierVote { kNone, kCount, kAnd, kOr };
 int block_barrier(BarrierVote vote, bool predicate);
+void grid_barrier();  // Only in a cooperative launch.
 
 enum class FenceScope { kBlock, kDevice, kSystem };
 void fence(FenceScope scope);
@@ -110,6 +115,9 @@ void atomic_update(void* address, std::size_t bytes,
 void load(void* to, const void* from, std::size_t bytes);
 void store(void* to, const void* from, std::size_t bytes);
 
+// What a kernel prints. As on a card, it appears when the host next waits for the device.
+void device_print(const char* text, std::size_t bytes);
+
 // Whether the caller is a kernel's thread rather than host code.
 bool on_device();
 
@@ -122,3 +130,5 @@ bool on_device();
 [[noreturn]] void unsupported(const char* what);
 
 }  // namespace sim
+
+#pragma GCC visibility pop

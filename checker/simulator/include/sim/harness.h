@@ -3,10 +3,13 @@
 // A simulated program also reads these from its environment:
 //   WORKBOOK_SIM_FINDINGS  A file for the findings when the program ends, however it ends. Without
 //                          it they are printed on stderr, and an error makes the exit code 1.
-//   WORKBOOK_SIM_STEPS     How many steps one warp may take in one launch before that is a hang.
+//   WORKBOOK_SIM_STEPS     How many steps (a step is one thread running to its next branch) may pass
+//                          with no thread finishing before that is a hang.
 #pragma once
 
 #include <cstddef>
+
+#pragma GCC visibility push(default)
 
 namespace sim {
 
@@ -28,3 +31,5 @@ void host_reads(const void* bytes, std::size_t size);
 bool take_findings(const char* file);
 
 }  // namespace sim
+
+#pragma GCC visibility pop

@@ -1,0 +1,5 @@
+# What every simulated program links with. It is shared because that makes each link far quicker.
+workbook_library(sim_runtime SHARED FOLDERS api engine memory observers program report)
+target_include_directories(sim_runtime PUBLIC ../include)
+target_link_libraries(sim_runtime PRIVATE sim_findings fmt::fmt Boost::context)
+target_compile_options(sim_runtime PRIVATE -O2 -fno-omit-frame-pointer -fvisibility=hidden)

@@ -1,0 +1,21 @@
+// What a profiler would count, for each kernel and each line.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "simulator/findings.hpp"
+#include "simulator/runtime/engine/requests.hpp"
+
+namespace sim::counts {
+
+void on_launch();
+void on_request(const Request& request);
+void on_divergence(const Warp& warp, LaneMask lanes, Caller start);
+void on_barrier(const Block& block);
+
+inline std::uint64_t accesses = 0;
+std::vector<KernelCounts> by_kernel();
+void clear();
+
+}  // namespace sim::counts
