@@ -66,9 +66,12 @@ enum class Count {
   kGlobalAtomics,        // One for each thread that takes part.
   kSharedAtomics,        // Likewise.
   kBarriers,             // One for each block that passes one.
+  // In copies to or from pinned memory that nothing puts before or after some launch of the kernel.
+  kOverlappedBytesToDevice,
+  kOverlappedBytesToHost,
 };
 
-inline constexpr std::array<std::string_view, 13> kCountNames = {"divergent_branches",
+inline constexpr std::array<std::string_view, 15> kCountNames = {"divergent_branches",
                                                                  "global_load_requests",
                                                                  "global_load_sectors",
                                                                  "global_store_requests",
@@ -80,7 +83,9 @@ inline constexpr std::array<std::string_view, 13> kCountNames = {"divergent_bran
                                                                  "shared_bank_conflicts",
                                                                  "global_atomics",
                                                                  "shared_atomics",
-                                                                 "barriers"};
+                                                                 "barriers",
+                                                                 "overlapped_bytes_to_device",
+                                                                 "overlapped_bytes_to_host"};
 
 struct Counts {
   std::array<std::uint64_t, kCountNames.size()> values{};

@@ -116,7 +116,8 @@ void write_sky(const std::vector<Real>& image, int size) {
 // Makes the picture with launch(visibilities, count, image, size), then checks, times and saves it.
 template <typename Real, typename Launch>
 int run_step(int argc, char** argv, Launch launch) {
-  const int size = size_option(argc, argv, {1024, 48, 4096});
+  constexpr int kSmallest = 16;  // In less room, the sources fall on top of each other.
+  const int size = std::max(size_option(argc, argv, {1024, 64, 4096}), kSmallest);
   const int count = kVisibilities;
   const std::vector<Visibility<double>> exact = observe(size, count);
   std::vector<Visibility<Real>> rounded;

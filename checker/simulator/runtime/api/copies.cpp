@@ -7,6 +7,7 @@
 #include "simulator/runtime/api/calls.hpp"
 #include "simulator/runtime/api/streams.hpp"
 #include "simulator/runtime/observers/initialisation.hpp"
+#include "simulator/runtime/observers/overlap.hpp"
 #include "simulator/runtime/observers/races.hpp"
 #include "simulator/runtime/report/crashes.hpp"
 #include "simulator/runtime/report/faults.hpp"
@@ -130,6 +131,7 @@ cudaError_t run_copy(const Call& call, const End& to, const End& from) {
   if (const cudaError_t error = check(call, from)) return error;
   begin_transfer(call, from, false);
   begin_transfer(call, to, true);
+  overlap::on_copy(to.buffer(), from.buffer(), call.row_bytes * call.rows);
   const CopyInProgress in_progress(call.name);
   for (std::size_t row = 0; row < call.rows; ++row) {
     initialisation::on_copy(to.buffer(), call.rows_at(to).start_of(row), from.buffer(),

@@ -10,6 +10,7 @@
 #include "simulator/runtime/observers/counts.hpp"
 #include "simulator/runtime/observers/initialisation.hpp"
 #include "simulator/runtime/observers/ordering.hpp"
+#include "simulator/runtime/observers/overlap.hpp"
 #include "simulator/runtime/observers/races.hpp"
 #include "simulator/runtime/observers/synchronisation.hpp"
 
@@ -22,6 +23,7 @@ inline void launch_began() {
   array_indices::on_launch();
   bounds::on_launch();
   counts::on_launch();
+  overlap::on_launch();
   races::on_launch();
   synchronisation::on_launch();
 }

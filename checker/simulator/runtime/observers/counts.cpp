@@ -22,6 +22,12 @@ struct Tally {
 std::deque<Tally> tallies;
 Tally* tally = nullptr;
 
+Tally& tally_of(const std::string& kernel) {
+  const auto known = std::find_if(tallies.begin(), tallies.end(),
+                                  [&](const Tally& each) { return each.kernel == kernel; });
+  return known != tallies.end() ? *known : tallies.emplace_back(Tally{kernel});
+}
+
 // The width of the instructions in which a card would make the access.
 std::size_t width_of(const Request& request) {
   if (request.shape == Shape::kWhole && request.bytes < kWidestAccess) return request.bytes;
@@ -147,10 +153,7 @@ KernelCounts by_line(const Tally& kernel) {
 }  // namespace
 
 void on_launch() {
-  const std::string& name = current.launch->kernel->name;
-  const auto known = std::find_if(tallies.begin(), tallies.end(),
-                                  [&](const Tally& each) { return each.kernel == name; });
-  tally = known != tallies.end() ? &*known : &tallies.emplace_back(Tally{name});
+  tally = &tally_of(current.launch->kernel->name);
   ++tally->launches;
 }
 
@@ -196,6 +199,10 @@ void on_barrier(const Block& block) {
     tally->sites[warp.lanes[first_lane(warp.at_barrier)].site()][Count::kBarriers] += 1;
     return;
   }
+}
+
+void add(const std::string& kernel, Site site, Count count, std::uint64_t amount) {
+  tally_of(kernel).sites[site][count] += amount;
 }
 
 std::vector<KernelCounts> by_kernel() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "simulator/findings.hpp"
@@ -13,6 +14,9 @@ void on_launch();
 void on_request(const Request& request);
 void on_divergence(const Warp& warp, LaneMask lanes, Caller start);
 void on_barrier(const Block& block);
+
+// For what another observer counts.
+void add(const std::string& kernel, Site site, Count count, std::uint64_t amount);
 
 inline std::uint64_t accesses = 0;
 std::vector<KernelCounts> by_kernel();
