@@ -115,9 +115,9 @@ def _draw_roofline(axes: Axes, plot: Plot, rows: list[Row], output: str) -> None
     left, right = min(xs) / 2, max(xs) * 4
 
     axes.plot([left, top / slope], [left * slope, top], color=GUIDE)
-    middle = (left * top / slope) ** 0.5
+    below_ridge = top / slope / 2  # Lower down, the text would run into the y axis.
     text = f"{plot.bandwidth}: {gb_per_s:,.0f} GB/s"
-    _label(axes, text, (middle, middle * slope), offset=(-6, 6), align="right")
+    _label(axes, text, (below_ridge, top / 2), offset=(-6, 6), align="right")
     for name, peak in peaks.items():
         axes.plot([peak / slope, right], [peak, peak], color=GUIDE)
         _label(axes, f"{name}: {peak:g} TFLOP/s", (right, peak), offset=(0, 6), align="right")
