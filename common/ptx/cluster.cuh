@@ -1,5 +1,6 @@
 // Clusters (sm_90): a few blocks that run at the same time on neighbouring SMs, and can reach each
-// other's shared memory. A kernel asks for them with __cluster_dims__(blocks).
+// other's shared memory. A kernel asks for them with __cluster_dims__(blocks). A block must not
+// exit while another may still reach into it.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -11,8 +12,8 @@ __device__ inline int cluster_rank() {
   return rank;
 }
 
-// __syncthreads() for the whole cluster. A block must not exit while another may still reach into
-// its shared memory, so most kernels that use clusters also end with this.
-__device__ inline void cluster_sync() {
-  asm volatile("barrier.cluster.arrive;\nbarrier.cluster.wait;" ::: "memory");
+// Waits for every thread of the cluster. Unlike __syncthreads() it puts no ordinary writes in
+// order, which would take a slow fence. It does hand over barriers, after mbarrier_publish().
+__device__ inline void cluster_meet() {
+  asm volatile("barrier.cluster.arrive.relaxed;\nbarrier.cluster.wait;" ::: "memory");
 }

@@ -1,6 +1,6 @@
 // st.async (sm_90): every block of a cluster tells all the others two floats, once.
 //
-// A plain store and cluster_sync() would do the same, but that barrier also puts all of a thread's
+// A plain store and a barrier would do the same, but such a barrier must put all of a thread's
 // other memory accesses in order, which is slow. st.async delivers eight bytes and reports just
 // those to the receiver's mbarrier.
 #pragma once
