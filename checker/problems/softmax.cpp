@@ -22,7 +22,7 @@ void softmax(Case& c, Form form, int rows, int cols, const Values& values) {
   const auto out = c.output("out", type, {rows, cols});
   c.scalar("rows", rows);
   c.scalar("cols", cols);
-  if (form == Form::kSplit) c.scratch(Index{8} * rows * ((cols + 255) / 256));
+  if (form == Form::kSplit) c.scratch(Index{8} * rows * ((cols + 1023) / 1024));
   if (form != Form::kPlain) c.stream();
   c.set_work({.bytes = 2.0 * static_cast<double>(in.bytes())});
 

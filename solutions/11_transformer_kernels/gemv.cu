@@ -1,38 +1,40 @@
-// gemv: y = matrix · x, with a whole block on each pair of rows.
+// gemv: y = matrix · x, with a whole block on each row.
 //
-// Each weight is used once, so the only task is to keep memory busy. Blocks that live briefly do
-// that best: when the grid runs out, little time passes with only a few of them still loading.
+// Each weight is used once, so the only task is to keep memory busy. At 4,096 columns a thread asks
+// for both of its packs at once, and the block is gone soon after they come.
 
 #include "bf16.cuh"
 #include "reductions.cuh"
 #include "shape_rules.cuh"
 
-constexpr int kBlockSize = 256;
-constexpr int kRowsPerBlock = 2;  // They share each load of x.
+constexpr int kWarps = 8;
+constexpr int kBlockSize = kWarps * kWarpSize;
 
-__global__ void gemv_kernel(const bf16* __restrict__ matrix, const bf16* __restrict__ x, bf16* y,
-                            int rows, int cols) {
-  const int first_row = blockIdx.x * kRowsPerBlock;
-  float sums[kRowsPerBlock] = {};
+__global__ void __launch_bounds__(kBlockSize)
+    gemv_kernel(const bf16* __restrict__ matrix, const bf16* __restrict__ x, bf16* y, int cols) {
+  const Pack* row = reinterpret_cast<const Pack*>(matrix + size_t(blockIdx.x) * cols);
+  float sum = 0;
 #pragma unroll 2
-  for (int col = threadIdx.x * kPackSize; col < cols; col += kBlockSize * kPackSize) {
-    const Float8 inputs = load8(x + col);
-    for (int r = 0; r < kRowsPerBlock; ++r) {
-      // Past the end, read the last row again. A branch here would keep the loads apart.
-      const int row = min(first_row + r, rows - 1);
-      const Float8 weights = load8(matrix + size_t(row) * cols + col);
-      for (int i = 0; i < kPackSize; ++i) sums[r] += weights[i] * inputs[i];
-    }
+  for (int at = threadIdx.x; at < cols / kPackSize; at += kBlockSize) {
+    // __ldcs tells the caches that nobody will want these bytes again. Every block wants x.
+    const Float8 weights = unpack(__ldcs(row + at));
+    const Float8 inputs = load8(x + at * kPackSize);
+    for (int i = 0; i < kPackSize; ++i) sum += weights[i] * inputs[i];
   }
 
-  for (int r = 0; r < kRowsPerBlock; ++r) {
-    const float total = block_sum(sums[r]);
-    if (threadIdx.x == 0 && first_row + r < rows) y[first_row + r] = __float2bfloat16(total);
-  }
+  // A block that is adding up loads nothing, so this is kept shorter than block_sum, which takes
+  // a second barrier and five more shuffles to tell every thread the result.
+  __shared__ float warp_sums[kWarps];
+  sum = warp_sum(sum);
+  if (threadIdx.x % kWarpSize == 0) warp_sums[threadIdx.x / kWarpSize] = sum;
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  for (int warp = 1; warp < kWarps; ++warp) sum += warp_sums[warp];
+  y[blockIdx.x] = __float2bfloat16(sum);
 }
 
 void solve(const bf16* matrix, const bf16* x, bf16* y, int rows, int cols, cudaStream_t stream) {
   require_multiple("cols", cols, kPackSize);
-  gemv_kernel<<<cdiv(rows, kRowsPerBlock), kBlockSize, 0, stream>>>(matrix, x, y, rows, cols);
+  gemv_kernel<<<rows, kBlockSize, 0, stream>>>(matrix, x, y, cols);
   CHECK_CUDA(cudaGetLastError());
 }
