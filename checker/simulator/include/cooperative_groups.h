@@ -73,7 +73,7 @@ class grid_group {
  public:
   using Count = unsigned long long;
 
-  static SIM_INLINE void sync() { sim::unsupported("grid_group::sync"); }
+  static SIM_INLINE void sync() { sim::grid_barrier(); }
   static SIM_INLINE Count size() { return num_threads(); }
   static SIM_INLINE Count num_threads() { return num_blocks() * sim::threads_in_block(); }
   static SIM_INLINE Count num_blocks() { return Count{gridDim.x} * gridDim.y * gridDim.z; }

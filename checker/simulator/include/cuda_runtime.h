@@ -24,7 +24,9 @@
 #include <sim/control.h>
 #include <sim/integers.h>
 #include <sim/launch.h>
+#include <sim/launch_calls.h>
 #include <sim/math.h>
+#include <sim/packed_integers.h>
 #include <sim/qualifiers.h>
 #include <sim/rounding.h>
 #include <sim/variables.h>

@@ -73,10 +73,24 @@ void replace_triple(const Code& code, int i, const char* with, Edits& edits) {
   edits.replace(code[i + 2].text, "");
 }
 
+// The stand-ins need the kernel's type to unpack its arguments, and (void*)kernel throws it away.
+void remove_cast_of_kernel(const Code& code, int start, Edits& edits) {
+  const bool is_named = code[start].is_any({"reinterpret_cast", "static_cast"});
+  int end = start + (is_named ? 2 : 1);
+  if (code[end] == "const") ++end;
+  if (code[end] != "void" || code[end + 1] != "*" || code[end + 2] != (is_named ? ">" : ")"))
+    return;
+  for (int i = start; i <= end + 2; ++i) edits.erase(code[i].text);
+}
+
 }  // namespace
 
 void rewrite_launches(const Code& code, Edits& edits) {
   for (int open = 0; open < code.size(); ++open) {
+    if (code[open] == "(" &&
+        code[open - 1].is_any({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"})) {
+      remove_cast_of_kernel(code, open + 1, edits);
+    }
     if (!is_triple(code, open, "<") || code[open - 1] == "operator") continue;
     const int start = kernel_start(code, open - 1);
     const int close = configuration_end(code, open + 3);

@@ -25,4 +25,4 @@ add_custom_command(
 add_library(sim_toolchain INTERFACE "${CMAKE_CURRENT_BINARY_DIR}/precompiled.stamp")
 target_link_libraries(sim_toolchain INTERFACE sim_builder)
 
-workbook_tests(simulator/toolchain LINKS sim_toolchain)
+workbook_tests(simulator/toolchain LINKS sim_toolchain sim_findings)

@@ -50,7 +50,12 @@ std::vector<CompilerError> parse_errors(std::string_view output) {
     } else if ((remark = parse(line, ":   "))) {
       required_from.push_back(*remark);
     } else if ((remark = parse(line, ": note: ")) && !errors.empty()) {
-      (tells_origin(*remark) ? errors.back().origins : errors.back().notes).push_back(*remark);
+      CompilerError& error = errors.back();
+      if (!tells_origin(*remark)) {
+        error.notes.push_back(*remark);
+      } else if (error.notes.empty()) {
+        error.origins.push_back(*remark);
+      }
     }
   }
   return errors;

@@ -54,31 +54,43 @@ std::string_view line_of(std::string_view text, int number) {
 }
 
 std::string without_our_names(std::string text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kRenamings = {{
-      {"sim::Float16<sim::Format::kHalf>", "__half"},
-      {"sim::Float16<sim::Format::kBfloat16>", "__nv_bfloat16"},
-      {"sim::Float16Pair<sim::Format::kHalf>", "__half2"},
-      {"sim::Float16Pair<sim::Format::kBfloat16>", "__nv_bfloat162"},
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kRenamings = {{
       {"sim::fast_", "__"},
       {"sim_fast_", "__"},
       {"sim_sincos", "sincos"},
       {"sim_initial_", ""},
       {"sim_variable_", ""},
       {"struct sim_layout_", ""},
+      {"sim_layout_", ""},
+      {"sim::", ""},
+      {"Float16<Format::kHalf>", "__half"},
+      {"Float16<Format::kBfloat16>", "__nv_bfloat16"},
+      {"Float16Pair<Format::kHalf>", "__half2"},
+      {"Float16Pair<Format::kBfloat16>", "__nv_bfloat162"},
   }};
+  text = text.substr(0, text.find("; did you mean 'sim"));
   for (const auto& [ours, theirs] : kRenamings) {
     for (std::size_t at; (at = text.find(ours)) != kNotFound;)
       text.replace(at, ours.size(), theirs);
   }
-  if (mentions(text, "configure") && (mentions(text, "Launch<") || mentions(text, "'configure'"))) {
+  return text;
+}
+
+// The compiler's words, unless they are about the machinery that stands for a launch.
+std::string wording(const CompilerError& error) {
+  const std::string& text = error.error.text;
+  const auto is_of_configuration = [](const Remark& remark) {
+    return mentions(remark.text, "configure") && remark.file.ends_with("sim/launch.h");
+  };
+  if (std::any_of(error.notes.begin(), error.notes.end(), is_of_configuration) ||
+      mentions(text, ">::configure")) {
     return "a launch is written kernel<<<blocks, threads>>>(arguments), where the bytes of shared "
            "memory and a stream may follow the threads";
   }
-  if (mentions(text, "Launch<") || mentions(text, "sim::Argument") ||
-      mentions(text, "sim_arguments")) {
+  if (mentions(text, "Launch<") || mentions(text, "Argument<") || mentions(text, "sim_arguments")) {
     return "these arguments do not fit the kernel's parameters";
   }
-  return text.substr(0, text.find("; did you mean 'sim"));
+  return text;
 }
 
 bool is_ours(const Remark& note) {
@@ -114,12 +126,14 @@ std::string render(const Remark& remark, const char* label, const Files& files) 
 }
 
 std::string render(const CompilerError& error, const Files& files) {
-  std::string text = render(placed(error, files), "error", files);
+  Remark remark = placed(error, files);
+  remark.text = wording(error);
+  std::string text = render(remark, "error", files);
   std::size_t shown = 0;
   for (const auto* remarks : {&error.notes, &error.origins}) {
     for (const Remark& note : *remarks) {
       if (file_of(note, files) == nullptr || is_ours(note) || shown == kMostNotes) continue;
-      if (remarks == &error.origins && note.line == placed(error, files).line) continue;
+      if (remarks == &error.origins && note.line == remark.line) continue;
       text += render(note, "note", files);
       ++shown;
     }

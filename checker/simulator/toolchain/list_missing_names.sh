@@ -19,6 +19,7 @@ real_names() {
     sm_{20,32,61}_intrinsics.h cuda_{fp16,bf16,pipeline_primitives}.h {texture,surface}_indirect_functions.h |
     grep -E '__device__|DECL__' | called |
     grep -P '^(__[a-z]\w+[^_]|(tex|surf)([123]D|Cube)\w*|cyl_bessel\w+|r?normf)$'
+  code cuda.h | grep -oP '\b(cu[A-Z]|CU[a-z_]|CUDA_[A-Z])\w+' | grep -vP '_(st|enum|v\d)$'
   printf '%s\n' cuda __half2_raw __nv_bfloat162_raw
 
   code driver_types.h | sed -n '/^struct.* cudaDeviceProp$/,/^};/p' |

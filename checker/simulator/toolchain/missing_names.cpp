@@ -1,6 +1,5 @@
 #include "simulator/toolchain/missing_names.hpp"
 
-#include <cctype>
 #include <set>
 #include <sstream>
 
@@ -16,15 +15,6 @@ std::set<std::string> read_names() {
     if (!line.empty() && line.front() != '#') names.insert(line);
   }
   return names;
-}
-
-// The simulator has none of the driver API, so there is no near miss to mistake for it.
-bool is_of_driver_api(const std::string& name) {
-  if (name.size() < 5) return false;
-  const auto third = static_cast<unsigned char>(name[2]);
-  return (name.starts_with("cu") && std::isupper(third) != 0) ||
-         (name.starts_with("CU") && (std::islower(third) != 0 || third == '_')) ||
-         name.starts_with("CUDA_ERROR_") || name == "CUDA_SUCCESS";
 }
 
 bool is_about_unknown_name(std::string_view error) {
@@ -47,7 +37,7 @@ std::optional<std::string> missing_cuda_name(std::string_view error) {
   std::istringstream pieces{std::string(error)};
   for (std::string outside, name;
        std::getline(pieces, outside, '\'') && std::getline(pieces, name, '\'');) {
-    if (kNames.contains(name) || is_of_driver_api(name)) return name;
+    if (kNames.contains(name)) return name;
     for (const std::string scope : {"cudaDeviceProp", "cooperative_groups", "nvtx3", "wmma"}) {
       std::string member = std::string(scope).append("::").append(name);
       if (error.find(scope) != std::string_view::npos && kNames.contains(member)) return member;

@@ -26,16 +26,22 @@ constexpr int max_threads(int threads, int /*min_blocks*/ = 0, int /*max_blocks*
   return threads;
 }
 
+// What a pointer points to. Void and incomplete types count in bytes.
 template <typename T, typename = void>
-inline constexpr std::size_t kElementBytes = 1;  // For void and for incomplete types.
+struct Element {
+  using Type = char;
+};
 template <typename T>
-inline constexpr std::size_t kElementBytes<T, std::void_t<T[1], decltype(sizeof(T))>> = sizeof(T);
+struct Element<T, std::void_t<T[1], decltype(sizeof(T))>> {
+  using Type = T;
+};
 
 template <int kCount>
 struct PointerParameters {
   template <typename... T>
   SIM_UNOBSERVED explicit PointerParameters(const char* const* names, T*... values)
-      : list{{*names++, (const volatile void*)values, kElementBytes<T>}...} {}
+      : list{{*names++, (const volatile void*)values, sizeof(typename Element<T>::Type),
+              alignof(typename Element<T>::Type)}...} {}
 
   PointerParameter list[kCount + 1];
 };
@@ -123,8 +129,8 @@ struct TypedLaunch {
 };
 
 struct PickFunction {
-  template <typename... P>
-  auto operator()(void (*function)(P...)) const {
+  template <typename Function>
+  Function* operator()(Function* function) const {
     return function;
   }
 };

@@ -15,7 +15,8 @@ inline std::string broken_invariant(std::string_view text) {
   if (lines(rewritten) != lines(text)) return "the rewriter moved a line";
 
   const bool may_be_cuda = text.find_first_of("<_") != std::string_view::npos ||
-                           text.find("asm") != std::string_view::npos;
+                           text.find("asm") != std::string_view::npos ||
+                           text.find("cudaLaunch") != std::string_view::npos;
   if (!may_be_cuda && rewritten != text) return "the rewriter changed plain C++";
 
   const std::string blanked = sim::without_comments(text);

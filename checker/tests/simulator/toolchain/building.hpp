@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/files.hpp"
+#include "simulator/findings.hpp"
 #include "simulator/toolchain/build.hpp"
 
 inline bool mentions(std::string_view text, std::string_view words) {
@@ -33,6 +34,10 @@ struct Workbench {
     return workbook::run({.argv = {request.program},
                           .environment = {{"WORKBOOK_SIM_FINDINGS", folder / "findings"}},
                           .limits = {.time = std::chrono::minutes(2)}});
+  }
+
+  sim::Findings findings() const {
+    return sim::findings_from_text(workbook::read_file(folder / "findings")).value();
   }
 
   // What the program prints, given that it was built and ends well.

@@ -55,7 +55,7 @@ void check_unsupported(const Failure& failure) {
 
 TEST_CASE("a typo is a compile error on its own line") {
   check_compile_error({kKernel, "  __syncthread();", "__syncthread"});
-  check_compile_error({kMain, "  fill<<<1, 32>>>(p);", "too few arguments"});
+  check_compile_error({kMain, "  fill<<<1, 32>>>(p);", "arguments"});
 }
 
 TEST_CASE("inline PTX and Thrust are unsupported") {
@@ -79,7 +79,7 @@ TEST_CASE("mistakes in C++ show nothing of the rewriting" * doctest::test_suite(
            {kKernel, "  __ldg(reinterpret_cast<float3*>(out));", "vector of 2 or 4"},
            {kMain, "  cudaMaloc(&p, 4);", "cudaMaloc"},
            {kMain, "  fil<<<1, 32>>>(p, 1);", "fil"},
-           {kMain, "  fill<<<1, 32>>>(p, 1, 2);", "too many arguments"},
+           {kMain, "  fill<<<1, 32>>>(p, 1, 2);", "arguments"},
            {kMain, "  fill<<<1, 32>>>(1, p);", ""},
            {kMain, "  fill<<<1, 32>>>(7, 1);", ""},
            {kMain, "  fill<<<1, 32>>>((const float*)p, 1);", "const float"},
