@@ -5,8 +5,6 @@
 #include <cuda_bf16.h>
 #include <cuda_runtime.h>
 
-#include <cstring>
-
 using bf16 = __nv_bfloat16;
 
 // Eight bf16 as they lie in memory, in four registers.
@@ -34,8 +32,8 @@ __device__ inline Float8 unpack(Pack packed) {
 __device__ inline Pack pack(const Float8& floats) {
   unsigned words[kPackSize / 2];
   for (int i = 0; i < kPackSize / 2; ++i) {
-    const __nv_bfloat162_raw pair = __floats2bfloat162_rn(floats[2 * i], floats[2 * i + 1]);
-    std::memcpy(&words[i], &pair, sizeof(pair));
+    const __nv_bfloat162 pair = __floats2bfloat162_rn(floats[2 * i], floats[2 * i + 1]);
+    words[i] = reinterpret_cast<const unsigned&>(pair);
   }
   return {words[0], words[1], words[2], words[3]};
 }
