@@ -46,6 +46,13 @@ std::string shown_path(const fs::path& path) {
   return relative.empty() || *relative.begin() == ".." ? path.string() : relative.string();
 }
 
+fs::path unused_path(const fs::path& folder, std::string_view stem, std::string_view extension) {
+  for (int number = 1;; ++number) {
+    fs::path path = folder / fmt::format("{}.{}{}", stem, number, extension);
+    if (!fs::exists(path)) return path;
+  }
+}
+
 ScratchFolder::ScratchFolder() {
   std::error_code error;
   const fs::path parent = fs::temp_directory_path(error);

@@ -19,6 +19,9 @@ void write_file(const fs::path& file, std::string_view contents);
 // The path as a user would type it: relative if it lies below the current folder.
 std::string shown_path(const fs::path& path);
 
+// folder/STEM.N.EXTENSION, with the least N for which there is no such file yet.
+fs::path unused_path(const fs::path& folder, std::string_view stem, std::string_view extension);
+
 // A fresh private folder, removed with all it holds.
 class ScratchFolder {
  public:

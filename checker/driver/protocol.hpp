@@ -2,8 +2,8 @@
 //
 // A job file is a JobHeader, then for each argument an ArgumentHeader and `content_bytes` bytes.
 // A check's result file is a CheckResult, then each array as solve() left it, between its guards.
-// A benchmark's result file is a BenchResult, then for each round and each of the two contestants a
-// BenchSample, followed by the sampled elements of each output.
+// A benchmark's result file has, for each round, first for solve() and then for the baseline, a
+// BenchSample followed by the sampled elements of each output.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,18 @@ enum class Role : std::uint32_t { kScalar, kInput, kOutput, kInOut, kScratch, kS
 enum class Place : std::uint32_t { kDevice, kHost, kPinned };
 
 inline bool is_array(Role role) { return role != Role::kScalar && role != Role::kStream; }
+inline bool has_contents(Role role) {
+  return role == Role::kScalar || role == Role::kInput || role == Role::kInOut;
+}
 inline bool is_result(Role role) { return role == Role::kOutput || role == Role::kInOut; }
+
+// Starts a line of output that tells of a failure of the driver's own.
+constexpr const char* kDriverFailure = "workbook driver:";
+
+// The driver prints this line before each case, so that output can be shown case by case.
+constexpr const char* kCaseMark =
+    "\x1e"
+    "next case";
 
 constexpr unsigned char kGuardByte = 0xfd;
 
@@ -43,14 +54,17 @@ struct ArgumentHeader {
 };
 
 struct CheckResult {
-  std::uint32_t launches = 0;
+  std::uint32_t launches = 0;  // Counted on a GPU; the simulator's findings have their own.
   std::int32_t cuda_error = 0;
   char cuda_message[120] = {};  // The error's name and description.
 };
 
-struct BenchResult {
-  float copy_gb_per_s = 0;  // Measured ceilings of this card.
-  float fma_tflop_per_s = 0;
+// What the card did in the simplest kernels that there are.
+struct Ceilings {
+  double copy_gb_per_s = 0;
+  double fma_tflop_per_s = 0;
+  double tensor_tflop_per_s = 0;  // cuBLAS on 16-bit floats; 0 if it would not run.
+  double l2_bytes = 0;
 };
 
 struct BenchSample {

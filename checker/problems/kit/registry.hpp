@@ -24,9 +24,11 @@ struct Problem {
   void (*cases)(Cases&) = nullptr;
   void (*benchmarks)(Cases&) = nullptr;
   // What `bench` compares with. Anything but "copy" is the function baseline() in
-  // problems/NAME.baseline.cu, which takes what solve() takes.
+  // problems/NAME.baseline.cu, which takes what solve() takes. Empty if there is none.
   std::string baseline = "copy";
   bool launches_kernel = true;  // False where a library, or the host, may do all the work.
+
+  bool has_baseline_file() const { return !baseline.empty() && baseline != "copy"; }
 };
 
 // One of these at namespace scope adds a problem.

@@ -1,0 +1,47 @@
+// Compiles one .cu file, for the simulator or for a GPU.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "backends/gpu.hpp"
+#include "problems/kit/case.hpp"
+#include "simulator/toolchain/build.hpp"
+
+namespace workbook {
+
+using sim::BuildStatus;
+
+struct Source {
+  fs::path file;     // Absolute.
+  std::string text;  // As clean UTF-8, however it was saved.
+};
+
+// Throws BadInput if the file is unreadable, too large, or not text.
+Source load_source(const fs::path& file);
+
+// What gives the program its main().
+enum class Main { kOwn, kCheckDriver, kBenchDriver };
+
+struct Recipe {
+  Source source;
+  Main main = Main::kOwn;
+  const Case* signature = nullptr;  // For a driver: any case, to tell what solve() takes.
+  fs::path baseline;                // For the bench driver, unless the baseline is a copy.
+  Architecture architecture;
+};
+
+struct Program {
+  BuildStatus status = BuildStatus::kBuilt;
+  std::string message;  // If it was not built.
+  fs::path file;
+};
+
+// Each works in `scratch`, where the program is left. A broken toolchain throws Unavailable.
+Program build_for_simulator(const Recipe& recipe, const ScratchFolder& scratch);
+Program build_for_gpu(const Recipe& recipe, const Gpu& gpu, const ScratchFolder& scratch);
+
+// Needs nvcc but no GPU. The program's file is the PTX.
+Program compile_to_ptx(const Recipe& recipe, const ScratchFolder& scratch);
+
+}  // namespace workbook

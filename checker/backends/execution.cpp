@@ -1,0 +1,39 @@
+#include "backends/execution.hpp"
+
+#include "backends/gpu.hpp"
+#include "backends/sanitizer.hpp"
+
+namespace workbook {
+
+sim::Findings read_findings(const fs::path& file) {
+  if (!fs::exists(file)) return {};
+  return sim::findings_from_text(read_file(file)).value_or(sim::Findings{});
+}
+
+Execution execute(const fs::path& program, const std::vector<std::string>& arguments,
+                  const RunSettings& settings, const ScratchFolder& scratch) {
+  const fs::path findings_file = scratch / "final.findings";
+  Command command{.argv = {program.string()},
+                  .environment = {{"WORKBOOK_SIM_FINDINGS", findings_file.string()}},
+                  .directory = settings.interactive ? fs::path() : scratch.path(),
+                  .limits = settings.limits,
+                  .echo = settings.echo,
+                  .pass_stdin = settings.interactive};
+  command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
+  if (settings.steps != 0)
+    command.environment["WORKBOOK_SIM_STEPS"] = std::to_string(settings.steps);
+  if (settings.backend == Backend::kSimulator) return {run(command), read_findings(findings_file)};
+  if (!settings.sanitize) return {run(command)};
+
+  const fs::path log = scratch / "sanitizer.log";
+  Command watched = command;
+  watched.argv.insert(watched.argv.begin(),
+                      {find_cuda_tool("compute-sanitizer").value().string(), "--tool=memcheck",
+                       "--report-api-errors=no", "--print-limit=8", "--log-file=" + log.string()});
+  Outcome outcome = run(watched);
+  const SanitizerLog said = parse_sanitizer_log(fs::exists(log) ? read_file(log) : "");
+  if (!said.worked && outcome.ending == Ending::kExited) return {run(command)};
+  return {std::move(outcome), {.faults = said.faults}, true};
+}
+
+}  // namespace workbook

@@ -1,0 +1,37 @@
+// Runs a built program under limits, with whatever watches it on that backend.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "simulator/findings.hpp"
+
+namespace workbook {
+
+enum class Backend { kSimulator, kGpu };
+
+struct RunSettings {
+  Backend backend = Backend::kSimulator;
+  bool sanitize = false;  // On a GPU: under compute-sanitizer, which must be there.
+  Limits limits;
+  Echo echo = Echo::kNone;
+  bool interactive = false;  // It gets our input and our current folder, not an empty scratch one.
+  std::uint64_t steps = 0;   // How long the simulator waits before it calls a hang; 0 for its own.
+};
+
+struct Execution {
+  Outcome outcome;
+  sim::Findings findings;  // From the simulator when the program ended, or from compute-sanitizer.
+  bool sanitized = false;  // False if compute-sanitizer would not work on this machine.
+};
+
+Execution execute(const fs::path& program, const std::vector<std::string>& arguments,
+                  const RunSettings& settings, const ScratchFolder& scratch);
+
+// Empty findings if there is no such file, or it is cut short.
+sim::Findings read_findings(const fs::path& file);
+
+}  // namespace workbook

@@ -1,0 +1,32 @@
+// What this machine has of NVIDIA's: a toolkit, a card, both or neither.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/files.hpp"
+#include "course/architecture.hpp"
+
+namespace workbook {
+
+// A program of the CUDA Toolkit: beside CUDACXX if that is set, else on PATH or in the usual
+// places.
+std::optional<fs::path> find_cuda_tool(const std::string& name);
+
+struct Gpu {
+  std::string name;
+  int architecture = 0;  // 90 for an H100.
+};
+
+// The first card, if there is nvcc to build for it and it has the architecture asked for.
+struct GpuSearch {
+  std::optional<Gpu> gpu;
+  std::string obstacle;  // Otherwise why not, and what to do about it.
+};
+
+GpuSearch find_gpu(Architecture needed);
+
+// Whether WORKBOOK_REQUIRE_GPU turns a missing GPU into a failure.
+bool gpu_required();
+
+}  // namespace workbook

@@ -1,0 +1,58 @@
+#include "backends/timing.hpp"
+
+#include "backends/build.hpp"
+#include "backends/installation.hpp"
+#include "backends/job_file.hpp"
+#include "backends/trial.hpp"
+#include "base/errors.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr std::uint32_t kRounds = 21;
+
+Lap read_lap(ResultReader& reader, const Case& c) {
+  Lap lap{reader.record<BenchSample>()};
+  for (const Argument& argument : c.arguments()) {
+    const std::size_t count = is_result(argument.role) ? sample_count(argument.array.size()) : 0;
+    lap.sampled.push_back(reader.bytes(count * size_of(argument.array.type())));
+  }
+  return lap;
+}
+
+}  // namespace
+
+Timing run_timing(const fs::path& program, const Case& c, const Limits& limits,
+                  const ScratchFolder& scratch) {
+  write_file(scratch / "bench.job", encode_job(c, {.rounds = kRounds}));
+  write_file(scratch / "bench.result", "");
+  Timing timing{run({.argv = {program.string(), "bench.job", "bench.result"},
+                     .directory = scratch.path(),
+                     .limits = limits})};
+  throw_if_driver_failed(timing.outcome);
+
+  const std::string bytes = read_file(scratch / "bench.result");
+  ResultReader reader(bytes);
+  for (std::uint32_t round = 0; round < kRounds; ++round) {
+    timing.candidate.push_back(read_lap(reader, c));
+    timing.baseline.push_back(read_lap(reader, c));
+  }
+  return reader.ran_short() ? Timing{timing.outcome} : timing;
+}
+
+fs::path build_ceilings(const Gpu& gpu, const ScratchFolder& scratch) {
+  const Program program =
+      build_for_gpu({load_source(checker_sources() / "driver" / "ceilings.cu")}, gpu, scratch);
+  if (program.status == BuildStatus::kBuilt) return program.file;
+  throw Unavailable("the program that measures this card does not build:\n" + program.message);
+}
+
+Ceilings measure_ceilings(const fs::path& program, const ScratchFolder& scratch) {
+  const Outcome outcome = run({.argv = {program.string(), "ceilings.result"},
+                               .directory = scratch.path(),
+                               .limits = {std::chrono::minutes(2)}});
+  if (!outcome.succeeded()) throw Unavailable("cannot measure this card: " + outcome.output);
+  return ResultReader(read_file(scratch / "ceilings.result")).record<Ceilings>();
+}
+
+}  // namespace workbook

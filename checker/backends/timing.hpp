@@ -1,0 +1,30 @@
+// Runs a program built with the bench driver, and gathers its times and samples.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "backends/gpu.hpp"
+#include "base/process.hpp"
+#include "problems/kit/case.hpp"
+
+namespace workbook {
+
+struct Lap {
+  BenchSample sample;
+  std::vector<std::string> sampled;  // One for each argument, empty for those that are no outputs.
+};
+
+struct Timing {
+  Outcome outcome;
+  std::vector<Lap> candidate;  // One for each round; none if the program did not run to its end.
+  std::vector<Lap> baseline;
+};
+
+Timing run_timing(const fs::path& program, const Case& c, const Limits& limits,
+                  const ScratchFolder& scratch);
+
+fs::path build_ceilings(const Gpu& gpu, const ScratchFolder& scratch);
+Ceilings measure_ceilings(const fs::path& program, const ScratchFolder& scratch);
+
+}  // namespace workbook

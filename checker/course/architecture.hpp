@@ -1,0 +1,24 @@
+// Which cards a program can run on.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace workbook {
+
+struct Architecture {
+  int number = 0;      // 80 for sm_80; 0 for any card.
+  bool alone = false;  // As sm_90a: later cards do not have these instructions.
+
+  bool admits(int card) const { return alone ? card == number : card >= number; }
+  std::string name() const { return std::to_string(number) + (alone ? "a" : ""); }
+};
+
+// From "80" or "90a".
+std::optional<Architecture> parse_architecture(std::string_view text);
+
+// What the nvcc line in a program's opening comment asks for.
+Architecture stated_architecture(std::string_view source);
+
+}  // namespace workbook

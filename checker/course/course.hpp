@@ -1,0 +1,43 @@
+// The exercises and lecture programs of a workbook, found by looking in its folders.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "course/exercise.hpp"
+
+namespace workbook {
+
+struct LectureProgram {
+  std::string name;
+  std::string lecture;
+  fs::path file;
+};
+
+struct Course {
+  fs::path root;
+  std::vector<Exercise> exercises;  // In the order in which they are taken.
+  std::vector<LectureProgram> programs;
+
+  // Null if there is none of that name.
+  const Exercise* find_exercise(const std::string& name) const;
+  const LectureProgram* find_program(const std::string& name) const;
+
+  // These throw UsageError, with the nearest name.
+  const Exercise& exercise(const std::string& name) const;
+
+  // Each word is an exercise, a lecture by its folder or its number, or "all".
+  std::vector<const Exercise*> select(const std::vector<std::string>& words) const;
+};
+
+// Whether the word names that lecture: "05_shared_memory", "05", "5" or "shared_memory".
+bool names_lecture(const std::string& word, const std::string& lecture);
+
+// The files in the lecture folders below `folder`, sorted, without hidden files or editors'
+// backups.
+std::vector<fs::path> lecture_files(const fs::path& folder);
+
+Course load_course(const fs::path& root);
+
+}  // namespace workbook

@@ -1,0 +1,58 @@
+// An exercise, as its TOML file states it. docs/authoring.md describes the format.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "course/architecture.hpp"
+#include "simulator/findings.hpp"
+
+namespace workbook {
+
+enum class Sort { kWrite, kFix, kTune, kPredict };
+
+struct Budget {
+  std::optional<sim::Count> count;  // Empty for the number of launches.
+  bool at_most = true;              // Otherwise at least.
+  std::uint64_t limit = 0;
+  std::string advice;
+
+  std::string name() const { return std::string(count ? sim::name(*count) : "launches"); }
+};
+
+struct PtxRule {
+  std::string pattern;
+  bool must_hold = true;  // Otherwise it must be absent.
+  std::string advice;
+};
+
+struct Exercise {
+  std::string name;
+  std::string lecture;
+  std::filesystem::path file;  // The one that the learner edits.
+  std::filesystem::path solution;
+  std::filesystem::path mistakes;
+
+  std::string title;
+  int order = 0;
+  Sort sort = Sort::kWrite;
+  std::string problem;
+  std::vector<std::string> hints;
+  std::string why;
+
+  std::string needs_gpu;  // If not empty, why the simulator will not do.
+  Architecture architecture;
+  std::vector<std::string> libraries;  // Those that are allowed.
+  std::vector<sim::FaultKind> errors;  // Warnings of these kinds count as errors.
+  std::vector<Budget> budgets;
+  std::vector<PtxRule> ptx;
+};
+
+// Reads exercises/LECTURE/NAME.toml. Throws BadInput, naming the line, if it is not as it should
+// be.
+Exercise read_exercise(const std::filesystem::path& toml_file);
+
+}  // namespace workbook

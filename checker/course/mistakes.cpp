@@ -1,0 +1,43 @@
+#include "course/mistakes.hpp"
+
+#include <fmt/core.h>
+
+#include "course/toml_table.hpp"
+
+namespace workbook {
+namespace {
+
+std::string edited(std::string source, TomlTable& table) {
+  const auto edits = table.text_pairs("edits");
+  if (edits.empty()) table.reject("edits", "is missing");
+  for (const auto& [old_text, new_text] : edits) {
+    const std::size_t at = source.find(old_text);
+    if (at == std::string::npos || at != source.rfind(old_text)) {
+      table.reject("edits", fmt::format("has \"{}\", which stands {} in the solution", old_text,
+                                        at == std::string::npos ? "nowhere" : "more than once"));
+    }
+    source.replace(at, old_text.size(), new_text);
+  }
+  return source;
+}
+
+}  // namespace
+
+Mistakes read_mistakes(const std::filesystem::path& file, const std::string& solution) {
+  Mistakes mistakes;
+  TomlTable::read(file, [&](TomlTable& top) {
+    if (top.has("starter_fails")) mistakes.starter_fails = top.text("starter_fails");
+    top.tables("mistakes", [&](TomlTable& table) {
+      mistakes.list.push_back({table.text("name"),
+                               table.has("source") ? table.text("source") : edited(solution, table),
+                               table.text("fails")});
+    });
+    top.tables("survivors", [&](TomlTable& table) {
+      if (table.text("reason").empty()) table.reject("reason", "must say why the mutant is right");
+      mistakes.survivors.push_back({table.text("mutation"), table.text("line")});
+    });
+  });
+  return mistakes;
+}
+
+}  // namespace workbook
