@@ -1,0 +1,51 @@
+// Times files against their exercises' baselines on the GPU.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "course/exercise.hpp"
+#include "grading/timing_judge.hpp"
+
+namespace workbook {
+
+struct Entrant {
+  const Exercise* exercise = nullptr;
+  fs::path file;
+  bool for_comparison = false;  // The solution, shown beside a learner's file.
+};
+
+struct BenchRow {
+  std::string exercise;
+  fs::path file;
+  bool for_comparison = false;
+  std::string shape;
+  Time time;
+  std::string baseline;  // If it is empty, the times that go with it mean nothing.
+  Time baseline_time;
+  bool baseline_agrees = true;
+  double rate = 0;
+  std::string unit;  // GB/s or TFLOP/s.
+  double ceiling = 0;
+
+  double ratio() const { return baseline_time.ms / time.ms; }
+  double noise() const { return std::max(time.noise, baseline_time.noise); }
+};
+
+struct BenchReport {
+  std::string gpu;
+  Ceilings ceilings;
+  std::uint64_t seed = 0;
+  std::vector<BenchRow> rows;
+  std::vector<Verdict> refused;  // Entrants that got no time, and why.
+};
+
+using ProgressCallback =
+    std::function<void(std::size_t done, std::size_t total, const std::string&)>;
+
+BenchReport run_benchmarks(const std::vector<Entrant>& entrants, std::uint64_t seed,
+                           const ProgressCallback& progress);
+
+}  // namespace workbook

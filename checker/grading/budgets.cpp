@@ -1,0 +1,96 @@
+#include "grading/budgets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "base/text.hpp"
+#include "course/libraries.hpp"
+
+namespace workbook {
+namespace {
+
+std::uint64_t total_launches(const std::vector<sim::KernelCounts>& kernels) {
+  std::uint64_t sum = 0;
+  for (const sim::KernelCounts& kernel : kernels) sum += kernel.launches;
+  return sum;
+}
+
+void blame_costliest_line(const std::vector<sim::KernelCounts>& kernels, sim::Count count,
+                          Failure& failure) {
+  std::uint64_t most = 0;
+  for (const sim::KernelCounts& kernel : kernels) {
+    for (const sim::LineCounts& line : kernel.lines) {
+      if (line.counts[count] <= most) continue;
+      most = line.counts[count];
+      failure.file = line.file;
+      failure.line = line.line;
+    }
+  }
+  if (most > 0) failure.message += fmt::format(" This line accounts for {}.", with_commas(most));
+}
+
+// The instructions alone: the names of kernels and files could spell anything.
+std::vector<std::string> instructions_of(const std::string& ptx) {
+  std::vector<std::string> instructions;
+  for (const std::string& line : split_lines(ptx)) {
+    const std::string_view text = trimmed(std::string_view(line).substr(0, line.find("//")));
+    if (!text.empty() && !text.starts_with('.')) instructions.emplace_back(text);
+  }
+  return instructions;
+}
+
+}  // namespace
+
+std::uint64_t total(const std::vector<sim::KernelCounts>& kernels, sim::Count count) {
+  std::uint64_t sum = 0;
+  for (const sim::KernelCounts& kernel : kernels) sum += kernel.counts[count];
+  return sum;
+}
+
+void judge_budgets(const std::vector<Budget>& budgets, Verdict& verdict) {
+  for (const Budget& budget : budgets) {
+    const std::uint64_t used =
+        budget.count ? total(verdict.kernels, *budget.count) : total_launches(verdict.kernels);
+    const BudgetUse use{budget.name(), used, budget.limit, budget.at_most};
+    verdict.budgets.push_back(use);
+    if (use.met()) continue;
+
+    Failure failure{
+        FailureKind::kBudget, "the answer is right, but misses a budget",
+        fmt::format("{} is {}, and the budget is at {} {}.", use.count, with_commas(used),
+                    use.at_most ? "most" : "least", with_commas(use.limit)),
+        budget.advice};
+    if (budget.count && budget.at_most)
+      blame_costliest_line(verdict.kernels, *budget.count, failure);
+    verdict.fail(failure);
+  }
+}
+
+void judge_ptx(const std::vector<PtxRule>& rules, const std::string& ptx, Verdict& verdict) {
+  const std::vector<std::string> instructions = instructions_of(ptx);
+  for (const PtxRule& rule : rules) {
+    const std::regex pattern(rule.pattern);
+    const auto found =
+        std::find_if(instructions.begin(), instructions.end(),
+                     [&](const auto& text) { return std::regex_search(text, pattern); });
+    if ((found != instructions.end()) == rule.must_hold) continue;
+    verdict.fail({FailureKind::kPtx, "it does not compile to the instructions asked for",
+                  rule.must_hold ? fmt::format("No instruction of the PTX matches {}", rule.pattern)
+                                 : fmt::format("The PTX still holds: {}", *found),
+                  rule.advice});
+  }
+}
+
+std::optional<Failure> barred_library(const Exercise& exercise, const std::string& source) {
+  for (const Library& library : libraries_used_by(source)) {
+    if (std::count(exercise.libraries.begin(), exercise.libraries.end(), library.key) > 0) continue;
+    return Failure{FailureKind::kBarredLibrary, fmt::format("this exercise bars {}", library.name),
+                   "The library would do the very work that the exercise is about.",
+                   "Write the kernel yourself."};
+  }
+  return std::nullopt;
+}
+
+}  // namespace workbook

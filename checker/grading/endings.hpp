@@ -1,0 +1,23 @@
+// What the way a program ended says about it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/process.hpp"
+#include "grading/verdict.hpp"
+
+namespace workbook {
+
+// The place of the TODO() that the output tells of, as "file:line".
+std::optional<std::string> reached_todo(const std::string& output);
+
+// For a program that was killed by a signal or stopped at a limit. Empty if it exited.
+std::optional<Failure> abnormal_ending(const Outcome& outcome, const Limits& limits);
+
+// For a driver that did not get to its end, in whatever way.
+Failure early_ending(const Outcome& outcome, const Limits& limits);
+
+Failure compile_error(const std::string& complaints);
+
+}  // namespace workbook

@@ -1,0 +1,190 @@
+#include "grading/examine.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/trial.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "grading/budgets.hpp"
+#include "grading/endings.hpp"
+#include "grading/judge.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr std::size_t kMemoryLimit = std::size_t{2} << 30;
+constexpr std::size_t kGpuMemoryLimit = std::size_t{8} << 30;  // NVIDIA's libraries are large.
+constexpr std::size_t kOutputLimit = std::size_t{16} << 20;
+constexpr std::uint64_t kStepLimit = 100'000'000;  // Cases are small, so a hang is soon certain.
+
+std::string need_of(const Exercise& exercise) {
+  return fmt::format(
+      "This exercise needs a GPU{}: {}",
+      exercise.architecture.number == 0 ? "" : " of sm_" + exercise.architecture.name(),
+      exercise.needs_gpu);
+}
+
+// One check of one file. Each step adds to the verdict, and runs only while that is still a pass.
+class Examination {
+ public:
+  Examination(const Exercise& exercise, const CheckSettings& settings, Verdict& verdict)
+      : exercise_(exercise),
+        settings_(settings),
+        verdict_(verdict),
+        cases_(make_cases(problem_of(exercise), settings.seed)) {
+    if (settings.only_case) cases_ = {cases_.at(*settings.only_case)};
+  }
+
+  void examine(const Source& source) {
+    recipe_ = {source, Main::kCheckDriver, &cases_.front(), {}, exercise_.architecture};
+    const GpuSearch search = settings_.backend == BackendChoice::kSimulator
+                                 ? GpuSearch{.obstacle = "--backend sim was given"}
+                                 : find_gpu(exercise_.architecture);
+    const bool gpu_alone =
+        settings_.backend == BackendChoice::kGpu || (settings_.only_case && search.gpu);
+    if (!search.gpu && settings_.backend != BackendChoice::kSimulator &&
+        (gpu_alone || gpu_required())) {
+      return want_of_gpu("A GPU was asked for", search, verdict_);
+    }
+    if (!search.gpu && !exercise_.needs_gpu.empty()) {
+      return want_of_gpu(need_of(exercise_), search, verdict_);
+    }
+
+    // Where efficiency is not the point, a library on a laptop is merely something that cannot run.
+    const std::optional<Failure> barred = barred_library(exercise_, source.text);
+    if (barred && (search.gpu || !exercise_.budgets.empty() || !exercise_.ptx.empty())) {
+      return verdict_.fail(*barred);
+    }
+
+    std::string not_simulated = gpu_alone ? "the GPU alone was asked for" : exercise_.needs_gpu;
+    if (not_simulated.empty()) not_simulated = on_simulator();
+    if (!not_simulated.empty() && !search.gpu) {
+      return want_of_gpu(not_simulated + (barred ? "\nBesides, " + barred->title : ""), search,
+                         verdict_);
+    }
+    if (passing() && search.gpu) on_gpu(*search.gpu, not_simulated);
+    if (passing() && !settings_.only_case) on_ptx();
+    if (!search.gpu) verdict_.skipped.push_back("a run on a GPU: " + search.obstacle);
+  }
+
+ private:
+  bool passing() const { return verdict_.status == Status::kPass; }
+
+  Limits limits(std::size_t memory) const { return {settings_.time_limit, memory, kOutputLimit}; }
+
+  void judge(const Trial& trial, const RunSettings& run) {
+    const Rules rules{problem_of(exercise_).launches_kernel, run.backend == Backend::kSimulator,
+                      exercise_.errors, run.limits};
+    judge_trial(cases_, trial, rules, verdict_);
+  }
+
+  // Returns why the simulator cannot run the file, if it cannot.
+  std::string on_simulator() {
+    const Program program = build_for_simulator_fairly(recipe_, scratch_);
+    if (program.status == BuildStatus::kUnsupported) return program.message;
+    if (program.status == BuildStatus::kCompileError) {
+      verdict_.fail(compile_error(program.message));
+    } else {
+      const RunSettings run{.limits = limits(kMemoryLimit), .steps = kStepLimit};
+      const Trial trial = run_trial(program.file, cases_, run, scratch_);
+      if (const std::string& gap = trial.runs.back().findings.unavailable; !gap.empty()) return gap;
+      judge(trial, run);
+      if (passing() && !settings_.only_case) judge_budgets(exercise_.budgets, verdict_);
+    }
+    verdict_.ran_on_simulator = true;
+    return "";
+  }
+
+  void on_gpu(const Gpu& gpu, const std::string& not_simulated) {
+    verdict_.gpu = gpu.name;
+    if (!not_simulated.empty()) {
+      verdict_.budgets_unmeasured = !exercise_.budgets.empty();
+      verdict_.skipped.push_back(
+          fmt::format("the simulator's search for races and other faults{}: {}",
+                      verdict_.budgets_unmeasured ? ", and the budgets" : "", not_simulated));
+    }
+    const Program program = build_for_gpu(recipe_, gpu, scratch_);
+    if (program.status != BuildStatus::kBuilt) return verdict_.fail(compile_error(program.message));
+
+    RunSettings run{Backend::kGpu, false, limits(kGpuMemoryLimit)};
+    judge(run_trial(program.file, cases_, run, scratch_), run);
+    if (not_simulated.empty() || !passing()) return;
+
+    if (!find_cuda_tool("compute-sanitizer")) {
+      return verdict_.skipped.push_back("compute-sanitizer: it is not installed");
+    }
+    run.sanitize = true;
+    const Trial trial = run_trial(program.file, cases_, run, scratch_);
+    if (trial.sanitized) return judge(trial, run);
+    verdict_.skipped.emplace_back("compute-sanitizer: it does not work on this machine");
+  }
+
+  void on_ptx() {
+    if (exercise_.ptx.empty()) return;
+    if (!find_cuda_tool("nvcc")) {
+      return verdict_.skipped.push_back("the rules on its PTX: there is no nvcc");
+    }
+    const Program ptx = compile_to_ptx(recipe_, scratch_);
+    if (ptx.status != BuildStatus::kBuilt) return verdict_.fail(compile_error(ptx.message));
+    judge_ptx(exercise_.ptx, read_file(ptx.file), verdict_);
+  }
+
+  const Exercise& exercise_;
+  const CheckSettings& settings_;
+  Verdict& verdict_;
+  std::vector<Case> cases_;
+  Recipe recipe_;
+  ScratchFolder scratch_;
+};
+
+}  // namespace
+
+const Problem& problem_of(const Exercise& exercise) {
+  const Problem* problem = find_problem(exercise.problem);
+  if (problem != nullptr) return *problem;
+  throw BadInput(fmt::format("the exercise {} names a problem, {}, that is not in checker/problems",
+                             exercise.name, exercise.problem));
+}
+
+Program build_for_simulator_fairly(const Recipe& recipe, const ScratchFolder& scratch) {
+  Program program = build_for_simulator(recipe, scratch);
+  if (program.status != BuildStatus::kCompileError || !find_cuda_tool("nvcc")) return program;
+  try {
+    if (compile_to_ptx(recipe, scratch).status != BuildStatus::kBuilt) return program;
+  } catch (const Unavailable&) {
+    return program;  // A broken toolkit has no opinion.
+  }
+  if (contains(program.message, "undefined")) return program;  // Making PTX does not link.
+  return {BuildStatus::kUnsupported,
+          "nvcc accepts this file, but the simulator's compiler does not:\n" +
+              first_lines(program.message, 4)};
+}
+
+void want_of_gpu(const std::string& need, const GpuSearch& search, Verdict& verdict) {
+  const std::string why = fmt::format("{}{}\nThere is no GPU to run it on: {}.", need,
+                                      need.ends_with('.') ? "" : ".", search.obstacle);
+  if (gpu_required()) {
+    verdict.fail({FailureKind::kNoGpu, "WORKBOOK_REQUIRE_GPU is set", why});
+  } else {
+    verdict.unavailable(why + "\ndocs/setup.md tells how to get one.");
+  }
+}
+
+std::string obstacle_to(const Exercise& exercise, BackendChoice backend) {
+  if (exercise.needs_gpu.empty() && backend != BackendChoice::kGpu) return "";
+  if (backend == BackendChoice::kSimulator) return "it needs a GPU";
+  const GpuSearch search = find_gpu(exercise.architecture);
+  return search.gpu ? "" : fmt::format("it needs a GPU, and {}", search.obstacle);
+}
+
+Verdict check_exercise(const Exercise& exercise, const fs::path& file,
+                       const CheckSettings& settings) {
+  Verdict verdict{.file = file, .exercise = exercise.name, .seed = settings.seed};
+  Examination examination(exercise, settings, verdict);
+  verdict.attempt([&] { examination.examine(load_source(file)); });
+  return verdict;
+}
+
+}  // namespace workbook

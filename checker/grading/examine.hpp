@@ -1,0 +1,39 @@
+// From a file to its verdict: decides where it runs, builds it, runs it and has it judged.
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "backends/build.hpp"
+#include "course/exercise.hpp"
+#include "grading/verdict.hpp"
+#include "problems/kit/registry.hpp"
+
+namespace workbook {
+
+enum class BackendChoice { kAuto, kGpu, kSimulator };
+
+struct CheckSettings {
+  BackendChoice backend = BackendChoice::kAuto;
+  std::uint64_t seed = 0;
+  std::chrono::seconds time_limit{120};
+  std::optional<std::size_t> only_case;  // One case, on one backend, with no budgets.
+};
+
+Verdict check_exercise(const Exercise& exercise, const fs::path& file,
+                       const CheckSettings& settings);
+
+// Why no file at all could be checked against this exercise here. Empty if one can.
+std::string obstacle_to(const Exercise& exercise, BackendChoice backend);
+
+// Throws BadInput if the exercise names a problem that the checker does not have.
+const Problem& problem_of(const Exercise& exercise);
+
+// The simulator compiles CUDA as C++, and may lack something that real CUDA has. Where there is
+// nvcc to ask, a file that it accepts is taken to be unsupported rather than faulty.
+Program build_for_simulator_fairly(const Recipe& recipe, const ScratchFolder& scratch);
+
+// For work that needed a GPU and found none: UNAVAILABLE, or under WORKBOOK_REQUIRE_GPU a failure.
+void want_of_gpu(const std::string& need, const GpuSearch& search, Verdict& verdict);
+
+}  // namespace workbook

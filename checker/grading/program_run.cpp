@@ -1,0 +1,90 @@
+#include "grading/program_run.hpp"
+
+#include <unistd.h>
+
+#include "backends/execution.hpp"
+#include "base/text.hpp"
+#include "grading/endings.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr std::size_t kOutputLimit = std::size_t{256} << 20;
+
+std::size_t most_of_memory() { return sysconf(_SC_PHYS_PAGES) / 4 * 3 * sysconf(_SC_PAGESIZE); }
+
+// Returns the program's exit code if that is all there is to say.
+std::optional<int> judge_execution(Execution execution, const Limits& limits, Verdict& verdict) {
+  const Outcome& outcome = execution.outcome;
+  verdict.output = outcome.output;
+  verdict.faults = std::move(execution.findings.faults);
+  verdict.kernels = std::move(execution.findings.kernels);
+  verdict.fail_if_faulty();
+  if (verdict.status == Status::kFail) return std::nullopt;
+
+  if (!execution.findings.unavailable.empty()) {
+    verdict.unavailable(execution.findings.unavailable);
+  } else if (const std::optional<std::string> todo = reached_todo(outcome.output)) {
+    verdict.unfinished(*todo);
+  } else if (const std::optional<Failure> failure = abnormal_ending(outcome, limits)) {
+    verdict.fail(*failure);
+  } else if (outcome.code == static_cast<int>(Status::kUnavailable) &&
+             contains(outcome.output, "UNAVAILABLE")) {
+    verdict.status = Status::kUnavailable;  // The program has given the reason itself.
+  } else {
+    verdict.status = outcome.code == 0 ? Status::kPass : Status::kFail;
+    return outcome.code;
+  }
+  return std::nullopt;
+}
+
+std::optional<int> build_and_run(const Source& source, const ProgramSettings& settings,
+                                 Verdict& verdict) {
+  const Recipe recipe{.source = source, .architecture = stated_architecture(source.text)};
+  const bool simulator_asked = settings.backend == BackendChoice::kSimulator;
+  const GpuSearch search = simulator_asked ? GpuSearch{.obstacle = "--backend sim was given"}
+                                           : find_gpu(recipe.architecture);
+  if (!search.gpu && !simulator_asked &&
+      (settings.backend == BackendChoice::kGpu || gpu_required())) {
+    want_of_gpu("A GPU was asked for", search, verdict);
+    return std::nullopt;
+  }
+
+  const ScratchFolder scratch;
+  const Program program = search.gpu ? build_for_gpu(recipe, *search.gpu, scratch)
+                                     : build_for_simulator_fairly(recipe, scratch);
+  if (program.status == BuildStatus::kUnsupported) {
+    want_of_gpu(program.message, search, verdict);
+    return std::nullopt;
+  }
+  verdict.ran_on_simulator = !search.gpu;
+  if (search.gpu) verdict.gpu = search.gpu->name;
+  if (program.status == BuildStatus::kCompileError) {
+    verdict.fail(compile_error(program.message));
+    return std::nullopt;
+  }
+
+  const RunSettings run{search.gpu ? Backend::kGpu : Backend::kSimulator,
+                        settings.sanitize && find_cuda_tool("compute-sanitizer"),
+                        {settings.time_limit, most_of_memory(), kOutputLimit},
+                        settings.echo,
+                        settings.echo != Echo::kNone};
+  const Execution execution = execute(program.file, settings.arguments, run, scratch);
+  if (search.gpu && !execution.sanitized) {
+    verdict.skipped.emplace_back("the search for faults: --backend sim makes it");
+  }
+  return judge_execution(execution, run.limits, verdict);
+}
+
+}  // namespace
+
+ProgramVerdict run_program(const fs::path& file, const ProgramSettings& settings) {
+  ProgramVerdict verdict;
+  verdict.file = file;
+  std::optional<int> own_code;
+  verdict.attempt([&] { own_code = build_and_run(load_source(file), settings, verdict); });
+  verdict.exit_code = own_code.value_or(static_cast<int>(verdict.status));
+  return verdict;
+}
+
+}  // namespace workbook
