@@ -22,4 +22,5 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(common)
-add_subdirectory(checker)
+add_subdirectory(checker checker_parts) # build/checker is the program.
+include(cmake/course.cmake)

@@ -14,3 +14,33 @@ workbook_library(problems OBJECT FOLDERS problems LINKS problem_kit)
 target_precompile_headers(problems PRIVATE problems/problem.hpp)
 workbook_tests(common LINKS workbook_image)
 target_include_directories(common_tests PRIVATE tests/common/stub)
+
+# What a learner's file is linked with on the simulator. For a GPU, nvcc compiles it each time.
+add_library(simulator_driver STATIC driver/check_main.cpp driver/platform_simulator.cpp)
+target_link_libraries(simulator_driver PRIVATE workbook_settings)
+target_include_directories(simulator_driver PRIVATE simulator/include)
+
+find_package(Threads REQUIRED)
+target_link_libraries(base PUBLIC Threads::Threads)
+workbook_library(course STATIC FOLDERS course LINKS base sim_source)
+target_link_libraries(course PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+
+workbook_library(backends STATIC FOLDERS backends LINKS course problem_kit sim_findings sim_toolchain
+                                                        ${CMAKE_DL_LIBS})
+add_dependencies(backends simulator_driver workbook_image)
+set_property(
+  SOURCE backends/installation.cpp
+  PROPERTY COMPILE_DEFINITIONS
+           WORKBOOK_CHECKOUT="${PROJECT_SOURCE_DIR}"
+           WORKBOOK_BUILD="${PROJECT_BINARY_DIR}"
+           WORKBOOK_IMAGE_LIBRARY="$<TARGET_FILE:workbook_image>"
+           WORKBOOK_SIMULATOR_DRIVER="$<TARGET_FILE:simulator_driver>")
+
+workbook_library(grading STATIC FOLDERS grading verify LINKS backends)
+workbook_library(report STATIC FOLDERS report LINKS grading)
+target_link_libraries(report PRIVATE nlohmann_json::nlohmann_json)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(checker ${cli_sources})
+target_link_libraries(checker PRIVATE report problems CLI11::CLI11)
+target_compile_definitions(checker PRIVATE WORKBOOK_VERSION="${PROJECT_VERSION}")

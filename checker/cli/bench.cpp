@@ -1,0 +1,69 @@
+#include <algorithm>
+
+#include "backends/installation.hpp"
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "course/course.hpp"
+#include "report/bench_text.hpp"
+#include "report/json.hpp"
+#include "report/verdict_text.hpp"
+
+namespace workbook {
+namespace {
+
+std::vector<const Exercise*> timeable(const Course& course, const std::vector<std::string>& names) {
+  const auto untimed = [](const Exercise* exercise) {
+    return count_benchmarks(problem_of(*exercise)) == 0;
+  };
+  std::vector<const Exercise*> exercises =
+      course.select(names.empty() ? std::vector<std::string>{"all"} : names);
+  std::erase_if(exercises, untimed);
+  for (const std::string& name : names) {
+    const std::vector<const Exercise*> meant = course.select({name});
+    if (std::all_of(meant.begin(), meant.end(), untimed)) {
+      throw UsageError(name + " has no benchmark. The tuned exercises do, such as saxpy_wide.");
+    }
+  }
+  return exercises;
+}
+
+}  // namespace
+
+int bench_command(CommandLine& line) {
+  std::vector<std::string> names;
+  line.positionals("NAME", names, "Exercises or lectures; with no name, all that have a benchmark");
+  FileOption file(line);
+  SeedOption seed(line);
+  JsonOption json(line);
+  line.parse();
+
+  const Course course = load_course(workbook_home());
+  const std::vector<const Exercise*> exercises = timeable(course, names);
+  file.validate(exercises.size());
+  std::vector<Entrant> entrants;
+  for (const Exercise* exercise : exercises) {
+    entrants.push_back({exercise, file.file_for(*exercise)});
+    if (!file.is_solution() && fs::exists(exercise->solution) &&
+        find_gpu(exercise->architecture).gpu) {
+      entrants.push_back({exercise, exercise->solution, true});
+    }
+  }
+
+  const Terminal watcher(stderr);
+  const BenchReport report = run_benchmarks(
+      entrants, seed.seed(), [&](std::size_t done, std::size_t total, const auto& doing) {
+        watcher.show_progress(done, total, doing);
+      });
+
+  const Terminal terminal = json.terminal();
+  Status status = Status::kPass;
+  for (const Verdict& verdict : report.refused) {
+    terminal.write(describe_check(verdict, Detail::kBrief, terminal));
+    status = worse(status, verdict.status);
+  }
+  terminal.write(describe_bench(report));
+  json.write(bench_json(report));
+  return static_cast<int>(status);
+}
+
+}  // namespace workbook

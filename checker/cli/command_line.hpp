@@ -1,0 +1,42 @@
+// The arguments of one command. It keeps CLI11, which is slow to compile, to a single file.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace workbook {
+
+// Thrown by parse() once it has printed the help that was asked for.
+struct HelpShown {};
+
+class CommandLine {
+ public:
+  CommandLine(const std::string& name, const std::string& summary, std::vector<std::string> words);
+  ~CommandLine();
+
+  // Each declares an argument, and the variable that parse() will set.
+  void flag(const char* name, bool& value, const char* help);
+  void option(const char* name, const char* placeholder, std::string& value, const char* help);
+  void number(const char* name, std::optional<std::uint64_t>& value, const char* help);
+  void choice(const char* name, std::string& value, const std::vector<std::string>& choices,
+              const char* help);
+  void positional(const char* name, std::string& value, const char* help);
+  void positionals(const char* name, std::vector<std::string>& values, const char* help);
+  void after_dashes(std::vector<std::string>& values);
+
+  // Throws UsageError or HelpShown.
+  void parse();
+
+ private:
+  std::unique_ptr<CLI::App> app_;
+  std::vector<std::string> words_;
+};
+
+}  // namespace workbook

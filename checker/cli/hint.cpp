@@ -1,0 +1,18 @@
+#include "backends/installation.hpp"
+#include "cli/commands.hpp"
+#include "cli/learner.hpp"
+
+namespace workbook {
+
+int hint_command(CommandLine& line) {
+  std::string name;
+  line.positional("NAME", name, "The exercise; with no name, the next one");
+  line.parse();
+
+  const Terminal terminal(stdout);
+  const Course course = load_course(workbook_home());
+  show_one_more_hint(course, named_or_next(course, name, terminal), terminal);
+  return 0;
+}
+
+}  // namespace workbook

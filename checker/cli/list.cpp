@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include "backends/installation.hpp"
+#include "cli/commands.hpp"
+#include "cli/learner.hpp"
+#include "cli/options.hpp"
+#include "report/json.hpp"
+
+namespace workbook {
+namespace {
+
+std::string mark(const Standing& standing, const Terminal& terminal) {
+  if (standing.solved) return terminal.styled(Style::kGreen, "solved ");
+  return standing.skipped ? terminal.styled(Style::kYellow, "skipped") : "       ";
+}
+
+}  // namespace
+
+int list_command(CommandLine& line) {
+  JsonOption json(line);
+  line.parse();
+
+  const Course course = load_course(workbook_home());
+  const Progress progress = load_progress(course.root);
+  json.write(list_json(course, progress));
+  if (json.takes_stdout()) return 0;
+
+  const Terminal terminal = json.terminal();
+  std::string lecture;
+  for (const Exercise& exercise : course.exercises) {
+    if (exercise.lecture != lecture) terminal.line(terminal.styled(Style::kBold, exercise.lecture));
+    lecture = exercise.lecture;
+    terminal.line(fmt::format(
+        "  {} {:<24} {}{}", mark(progress.of(exercise.name), terminal), exercise.name,
+        exercise.title,
+        exercise.needs_gpu.empty() ? "" : terminal.styled(Style::kCyan, " (needs a GPU)")));
+  }
+  terminal.line("\n" + describe_progress(course));
+  point_to_next(course, BackendChoice::kAuto, terminal);
+  return 0;
+}
+
+}  // namespace workbook

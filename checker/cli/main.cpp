@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "backends/installation.hpp"
+#include "base/errors.hpp"
+#include "base/interrupts.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "course/course.hpp"
+#include "grading/verdict.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr int kExitUsage = 64;
+
+struct Subcommand {
+  const char* name;
+  const char* summary;
+  int (*run)(CommandLine&);
+};
+
+constexpr std::array<Subcommand, 10> kSubcommands = {{
+    {"check", "Grade an exercise; with no name, the next one", check_command},
+    {"watch", "Check again whenever you save, and move on after a pass", watch_command},
+    {"list", "Show the exercises and your progress", list_command},
+    {"hint", "Show one more hint", hint_command},
+    {"skip", "Leave an exercise for later", skip_command},
+    {"solution", "Put the solution beside your file", solution_command},
+    {"reset", "Bring the starter back, keeping a copy of your work", reset_command},
+    {"run", "Build and run a lecture program, any .cu file, or one case of an exercise",
+     run_command},
+    {"bench", "Time a kernel against its baseline on a GPU", bench_command},
+    {"verify", "Prove the course: starters, solutions, mistakes and mutants", verify_command},
+}};
+
+void print_help() {
+  fmt::print("CUDA Workbook\n\nUsage: ./workbook COMMAND [OPTIONS]\n\n");
+  for (const Subcommand& command : kSubcommands) {
+    fmt::print("  {:<10}{}\n", command.name, command.summary);
+  }
+  fmt::print(
+      "  build     Build a lecture program into build/, or everything\n"
+      "  test      Test the workbook itself\n\n"
+      "./workbook NAME is short for ./workbook check NAME. Each command has a --help.\n"
+      "New here? Read lectures/01_first_kernel/README.md, then start ./workbook watch.\n");
+}
+
+const Subcommand* find_subcommand(const std::string& name) {
+  const auto* found = std::find_if(kSubcommands.begin(), kSubcommands.end(),
+                                   [&](const Subcommand& command) { return command.name == name; });
+  return found == kSubcommands.end() ? nullptr : found;
+}
+
+// Takes the command's name out of the words. Options may stand before it.
+const Subcommand& take_subcommand(std::vector<std::string>& words) {
+  const auto last = words.front().starts_with('-') ? words.end() : words.begin() + 1;
+  for (auto word = words.begin(); word != last; ++word) {
+    if (const Subcommand* command = find_subcommand(*word)) {
+      words.erase(word);
+      return *command;
+    }
+  }
+  const std::string& word = words.front();
+  if (word == "build" || word == "test")
+    throw UsageError("the launcher does that: ./workbook " + word);
+  const std::optional<std::string> nearest = nearest_word(word, command_names());
+  if (nearest && word != "all" && !load_course(workbook_home()).find_exercise(word)) {
+    throw UsageError(fmt::format("there is no command \"{}\". Did you mean {}?", word, *nearest));
+  }
+  return *find_subcommand("check");
+}
+
+int dispatch(std::vector<std::string> words) {
+  if (words.empty() || words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    print_help();
+    return 0;
+  }
+  if (words[0] == "--version") {
+    fmt::print("CUDA Workbook {}\n", WORKBOOK_VERSION);
+    return 0;
+  }
+  const Subcommand& command = take_subcommand(words);
+  CommandLine line(command.name, command.summary, words);
+  return command.run(line);
+}
+
+int complain(const char* heading, const std::exception& error, int code) {
+  fmt::print(stderr, "{}{}\n", heading, error.what());
+  return code;
+}
+
+}  // namespace
+
+std::vector<std::string> command_names() {
+  std::vector<std::string> names{"build", "test", "help"};
+  for (const Subcommand& command : kSubcommands) names.emplace_back(command.name);
+  return names;
+}
+
+}  // namespace workbook
+
+int main(int argc, char** argv) {
+  using namespace workbook;
+  constexpr auto kUnavailable = static_cast<int>(Status::kUnavailable);
+  defer_interrupts();
+  try {
+    return dispatch({argv + 1, argv + argc});
+  } catch (const HelpShown&) {
+    return 0;
+  } catch (const Interrupted& interruption) {
+    std::signal(interruption.signal, SIG_DFL);  // So that a shell's loop stops too.
+    std::raise(interruption.signal);
+    return 128 + interruption.signal;
+  } catch (const UsageError& error) {
+    return complain("error: ", error, kExitUsage);
+  } catch (const BadInput& error) {
+    return complain("error: ", error, static_cast<int>(Status::kFail));
+  } catch (const Unavailable& error) {
+    return complain("UNAVAILABLE: ", error, kUnavailable);
+  } catch (const std::exception& error) {
+    return complain("The checker itself failed, through no fault of your code: ", error,
+                    kUnavailable);
+  }
+}

@@ -1,0 +1,27 @@
+#include "backends/installation.hpp"
+#include "base/errors.hpp"
+#include "cli/commands.hpp"
+#include "course/progress.hpp"
+#include "course/starters.hpp"
+#include "report/terminal.hpp"
+
+namespace workbook {
+
+int reset_command(CommandLine& line) {
+  std::string name;
+  line.positional("NAME", name, "The exercise");
+  line.parse();
+  if (name.empty()) throw UsageError("say which exercise, as in: ./workbook reset saxpy");
+
+  const Terminal terminal(stdout);
+  const Course course = load_course(workbook_home());
+  const Exercise& exercise = course.exercise(name);
+  const std::optional<fs::path> copy = replace_keeping_copy(
+      course, exercise.file, original_starter(course, exercise, build_folder() / "starters"));
+  terminal.line(shown_path(exercise.file) + " is the starter again.");
+  if (copy) terminal.line("Your work is kept in " + shown_path(*copy) + ".");
+  update_progress(course.root, exercise.name, [](Standing& standing) { standing = {}; });
+  return 0;
+}
+
+}  // namespace workbook

@@ -1,0 +1,21 @@
+#include "backends/installation.hpp"
+#include "cli/commands.hpp"
+#include "cli/learner.hpp"
+
+namespace workbook {
+
+int skip_command(CommandLine& line) {
+  std::string name;
+  line.positional("NAME", name, "The exercise; with no name, the next one");
+  line.parse();
+
+  const Terminal terminal(stdout);
+  const Course course = load_course(workbook_home());
+  const Exercise& exercise = named_or_next(course, name, terminal);
+  skip_exercise(course, exercise);
+  terminal.line("Skipped. Come back to it with: ./workbook check " + exercise.name);
+  point_to_next(course, BackendChoice::kAuto, terminal);
+  return 0;
+}
+
+}  // namespace workbook

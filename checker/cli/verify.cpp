@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/installation.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "report/verdict_text.hpp"
+#include "verify/claims.hpp"
+#include "verify/layout.hpp"
+
+namespace workbook {
+namespace {
+
+std::vector<Claim> gather_claims(const Course& course, const std::vector<std::string>& names,
+                                 const VerifySettings& settings, std::vector<std::string>& flaws) {
+  std::vector<Claim> claims;
+  for (const LectureProgram& program : course.programs) {
+    const auto means_it = [&](const std::string& name) {
+      return name == "all" || name == program.name || names_lecture(name, program.lecture);
+    };
+    if (std::any_of(names.begin(), names.end(), means_it)) {
+      claims.push_back(claim_about(program, settings));
+    }
+  }
+  std::vector<std::string> exercise_names = names;
+  std::erase_if(exercise_names, [&](const std::string& name) { return course.find_program(name); });
+  for (const Exercise* exercise : course.select(exercise_names)) {
+    try {
+      const std::vector<Claim> more = claims_about(*exercise, settings);
+      claims.insert(claims.end(), more.begin(), more.end());
+    } catch (const BadInput& error) {
+      flaws.emplace_back(error.what());
+    }
+  }
+  return claims;
+}
+
+void tell_of(const Claim& claim, const Finding& finding, const Terminal& terminal) {
+  terminal.line(fmt::format("{} {}: {}", terminal.styled(Style::kRed, "UNTRUE"), claim.subject,
+                            claim.statement));
+  terminal.write(wrapped(finding.detail, "  "));
+  if (!finding.evidence) return;
+  const Verdict& verdict = *finding.evidence;
+  terminal.line(fmt::format("  the status is {}; {}", name(verdict.status), verdict.shown_case));
+  terminal.write(wrapped(describe_trouble(verdict) + first_lines(verdict.output, 20), "    "));
+}
+
+}  // namespace
+
+int verify_command(CommandLine& line) {
+  std::vector<std::string> names;
+  VerifySettings settings;
+  line.positionals("NAME", names,
+                   "Exercises, lecture programs or lectures; with no name, everything");
+  BackendOption backend(line);
+  SeedOption seed(line);
+  line.number("--mutants", settings.mutants, "Try only a sample of so many for each exercise");
+  line.flag("--solutions-only", settings.solutions_only,
+            "Only lecture programs and solutions, once");
+  line.parse();
+  settings.backend = backend.choice();
+  settings.seed = seed.seed();
+
+  const Terminal terminal(stdout);
+  const Course course = load_course(workbook_home());
+  std::vector<std::string> flaws;
+  if (names.empty()) {
+    flaws = layout_flaws(course, command_names());
+    names = {"all"};
+  }
+  const std::vector<Claim> claims = gather_claims(course, names, settings, flaws);
+  for (const std::string& flaw : flaws) terminal.line(terminal.styled(Style::kRed, "FLAW ") + flaw);
+
+  std::vector<Finding> findings(claims.size());
+  std::array<std::size_t, 3> tally{0, flaws.size(), 0};
+  std::string last_untested;
+  const auto tell = [&](std::size_t i) {
+    const Finding& finding = findings[i];
+    ++tally.at(finding.result);
+    terminal.show_progress(0, 0, "");
+    if (finding.result == Finding::kBroken) tell_of(claims[i], finding, terminal);
+    if (finding.result == Finding::kUntested && claims[i].subject != last_untested) {
+      last_untested = claims[i].subject;
+      terminal.line(fmt::format("{} {}: {}", terminal.styled(Style::kCyan, "UNTESTED"),
+                                last_untested,
+                                finding.detail.substr(0, finding.detail.find('\n'))));
+    }
+    terminal.show_progress(i + 1, claims.size(), claims[i].subject);
+  };
+  in_parallel(
+      claims.size(), [&](std::size_t i) { findings[i] = claims[i].test(); }, tell);
+
+  const auto [held, broken, untested] = tally;
+  terminal.line(fmt::format("With seed {}: {} held, {} did not, {} could not be tested here.",
+                            settings.seed, counted(held, "claim"), broken, untested));
+  if (broken > 0) return static_cast<int>(Status::kFail);
+  return static_cast<int>(held == 0 ? Status::kUnavailable : Status::kPass);
+}
+
+}  // namespace workbook

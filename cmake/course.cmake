@@ -1,0 +1,97 @@
+# A target for each lecture program, named as its file, and the target `exercises`, which has nvcc
+# compile every starter, solution and baseline.
+
+include(cmake/cuda.cmake)
+
+function(cuda_settings target)
+  target_include_directories(${target} PRIVATE common)
+  if(WORKBOOK_WERROR AND NOT target MATCHES "^starter_") # A starter's names are yet to be used.
+    target_compile_options(${target} PRIVATE --Werror=all-warnings)
+  endif()
+endfunction()
+
+function(gpu_program name source text)
+  add_executable(${name} EXCLUDE_FROM_ALL "${source}")
+  cuda_settings(${name})
+  if(text MATCHES "\n//[^\n]*=sm_([0-9]+a?)")
+    require_architecture(${name} ${CMAKE_MATCH_1})
+  endif()
+  if(text MATCHES "#include \"image.h\"")
+    target_link_libraries(${name} PRIVATE workbook_image)
+  endif()
+  foreach(library cublas cufft)
+    if(text MATCHES "#include <${library}")
+      target_link_libraries(${name} PRIVATE ${library})
+    endif()
+  endforeach()
+  add_dependencies(lectures ${name})
+endfunction()
+
+function(simulated_program name source text)
+  set(libraries "")
+  if(text MATCHES "#include \"image.h\"")
+    set(libraries $<TARGET_FILE:workbook_image>)
+  endif()
+  # simcc is quick enough to run every time, which spares tracking the headers. The program has the
+  # target's name, so it cannot also be named as an output.
+  add_custom_target(
+    ${name}
+    COMMAND simcc "${source}" -I "${PROJECT_SOURCE_DIR}/common" ${libraries} -o
+            "${PROJECT_BINARY_DIR}/${name}"
+    COMMENT "Building ${name} for the simulator"
+    VERBATIM)
+  if(NOT text MATCHES "#include <(thrust/|cub/|cublas|cufft)|=sm_[0-9]+a")
+    add_dependencies(lectures ${name})
+  endif()
+endfunction()
+
+add_custom_target(lectures ALL)
+file(GLOB programs CONFIGURE_DEPENDS lectures/*/*.cu)
+list(FILTER programs EXCLUDE REGEX "/[.#][^/]*$") # Editors' lock files.
+foreach(source IN LISTS programs)
+  get_filename_component(name "${source}" NAME_WE)
+  file(READ "${source}" text)
+  if(CMAKE_CUDA_COMPILER)
+    gpu_program(${name} "${source}" "${text}")
+  else()
+    simulated_program(${name} "${source}" "${text}")
+  endif()
+endforeach()
+
+function(compiled_only target source)
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL "${source}")
+  cuda_settings(${target})
+  add_dependencies(exercises ${target})
+  if(ARGN)
+    require_architecture(${target} ${ARGN})
+  endif()
+endfunction()
+
+add_custom_target(exercises)
+file(GLOB descriptions CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/exercises"
+     exercises/*/[a-z]*.toml)
+foreach(description IN LISTS descriptions)
+  get_filename_component(name "${description}" NAME_WE)
+  string(REGEX REPLACE "toml$" "cu" file "${description}")
+  set(starter "${PROJECT_SOURCE_DIR}/exercises/${file}")
+  set(solution "${PROJECT_SOURCE_DIR}/solutions/${file}")
+
+  # `reset` falls back on this copy where the workbook came without git.
+  if(EXISTS "${starter}" AND NOT EXISTS "${PROJECT_BINARY_DIR}/starters/exercises/${file}")
+    get_filename_component(folder "${PROJECT_BINARY_DIR}/starters/exercises/${file}" DIRECTORY)
+    file(COPY "${starter}" DESTINATION "${folder}")
+  endif()
+
+  if(CMAKE_CUDA_COMPILER AND EXISTS "${starter}" AND EXISTS "${solution}")
+    file(STRINGS "exercises/${description}" needs REGEX "^arch *=")
+    string(REGEX MATCH "[0-9]+a?" needed "${needs}")
+    compiled_only(starter_${name} "${starter}" ${needed})
+    compiled_only(solution_${name} "${solution}" ${needed})
+  endif()
+endforeach()
+
+if(CMAKE_CUDA_COMPILER)
+  file(GLOB gpu_only CONFIGURE_DEPENDS checker/problems/*.baseline.cu checker/driver/*.cu)
+  compiled_only(gpu_drivers "${gpu_only}")
+  target_include_directories(gpu_drivers PRIVATE checker)
+endif()
