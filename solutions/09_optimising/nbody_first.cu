@@ -1,0 +1,29 @@
+// nbody_first: the formula as it stands, with a thread for each body.
+
+#include "workbook.cuh"
+
+constexpr int kThreads = 128;
+constexpr float kSoftening = 1.0f / 64;
+
+// Returns `sum` with the pull of `other` on `self` added to it. A body's w is its mass.
+__device__ float3 add_pull(float3 sum, float4 self, float4 other) {
+  const float dx = other.x - self.x;
+  const float dy = other.y - self.y;
+  const float dz = other.z - self.z;
+  const float r2 = dx * dx + dy * dy + dz * dz + kSoftening;
+  const float scale = other.w / pow(r2, 1.5);
+  return make_float3(sum.x + scale * dx, sum.y + scale * dy, sum.z + scale * dz);
+}
+
+__global__ void nbody_kernel(const float4* bodies, float3* accelerations, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+
+  accelerations[i] = make_float3(0, 0, 0);
+  for (int j = 0; j < n; ++j) accelerations[i] = add_pull(accelerations[i], bodies[i], bodies[j]);
+}
+
+void solve(const float4* bodies, float3* accelerations, int n) {
+  nbody_kernel<<<cdiv(n, kThreads), kThreads>>>(bodies, accelerations, n);
+  CHECK_CUDA(cudaGetLastError());
+}
