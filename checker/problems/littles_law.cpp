@@ -22,9 +22,9 @@ void littles_law(Case& c, int gb_per_s, int latency_ns, int sms, int threads_per
 }
 
 void cases(Cases& cases) {
-  // In the first, everything divides. In the rest nothing does, so that an answer worked out in
-  // floating point cannot land on the wrong side of a whole number.
-  cases.add(littles_law, 1000, 500, 10, 250, 4);
+  // Nothing divides exactly, so that an answer worked out in floating point cannot land on the
+  // wrong side of a whole number.
+  cases.add(littles_law, 1000, 500, 12, 250, 4);
   cases.add(littles_law, 320, 410, 42, 1024, 4);
   cases.add(littles_law, 3000, 700, 132, 2048, 4);
   cases.add(littles_law, 3000, 700, 132, 2048, 1);

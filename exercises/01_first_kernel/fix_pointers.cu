@@ -5,7 +5,7 @@
 //
 // item and cost are in GPU memory. prices, which has `kinds` elements, and last_cost are in the
 // CPU's. This compiles without a warning, since a float* is a float* wherever it leads. It has two
-// faults: the checker shows the second when you have mended the first.
+// faults.
 //
 // Check your work with: ./workbook check fix_pointers
 

@@ -9,8 +9,8 @@
 // of its threads idle. Share the work out differently. You may change the kernel and the launch.
 // The width can be odd.
 //
-// Budget, for a picture of 256 x 32: at most 16 divergent branches (now 256), and at most 512 load
-// requests (now 256). A request is one load by one warp, so nearly empty warps will not do.
+// Budget, for a picture of 256 x 32: at most 16 divergent branches (now 256), and no more load
+// requests than now (512). A request is one load by one warp, so nearly empty warps will not do.
 //
 // Check your work with: ./workbook check whole_warps
 

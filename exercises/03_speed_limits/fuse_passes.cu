@@ -5,8 +5,8 @@
 // The code below is right, but it moves 6 floats for each element where 3 would do. Make it one
 // kernel that needs no array in between.
 //
-// Budget, for n = 8192: one launch, and at most 1280 sectors stored (now 2048) and 3072 loaded (now
-// 4096). A sector is 32 bytes, so one pass over one array is 1024 of them.
+// Budget, for n = 8192: one launch, and at most 1280 sectors stored (now 2048). A sector is 32
+// bytes, so one pass over one array is 1024 of them.
 //
 // Check your work with: ./workbook check fuse_passes
 
