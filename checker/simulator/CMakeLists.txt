@@ -7,3 +7,5 @@ add_subdirectory(runtime)
 add_subdirectory(source)
 add_subdirectory(intrinsics)
 add_subdirectory(toolchain)
+
+workbook_tests(simulator/runtime LINKS sim_toolchain sim_findings)

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <mutex>
 #include <string>
+#include <utility>
 
 #include "simulator/runtime/engine/grid.hpp"
 #include "simulator/runtime/report/faults.hpp"
@@ -73,15 +74,9 @@ void drop_device_output() {
 
 }  // namespace sim
 
-cudaError_t cudaPeekAtLastError() {
-  return sim::stuck_error != cudaSuccess ? sim::stuck_error : sim::last_error;
-}
-
-cudaError_t cudaGetLastError() {
-  const cudaError_t error = cudaPeekAtLastError();
-  sim::last_error = cudaSuccess;
-  return error;
-}
+// Even an error that sticks is cleared here, as on a card. The next call returns it again.
+cudaError_t cudaGetLastError() { return std::exchange(sim::last_error, cudaSuccess); }
+cudaError_t cudaPeekAtLastError() { return sim::last_error; }
 
 const char* cudaGetErrorName(cudaError_t error) {
   switch (error) {

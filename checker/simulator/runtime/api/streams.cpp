@@ -13,8 +13,8 @@ namespace {
 Stream legacy_stream{0, true};
 Stream per_thread_stream{1, true};
 StreamId next_stream_id = 2;
-Handles<Stream> streams;
-Handles<Event> events;
+Handles<Stream> live_streams;
+Handles<Event> live_events;
 
 Clock all_work;
 Clock blocking_work;
@@ -25,7 +25,7 @@ cudaError_t wait_for(const Clock& clock) {
 }
 
 cudaError_t wait_for_event(cudaEvent_t event) {
-  if (!events.has(event)) return cudaErrorInvalidResourceHandle;
+  if (!live_events.has(event)) return cudaErrorInvalidResourceHandle;
   return wait_for(event->clock);
 }
 
@@ -34,7 +34,7 @@ cudaError_t wait_for_event(cudaEvent_t event) {
 Stream* find_stream(cudaStream_t handle) {
   if (handle == nullptr || handle == cudaStreamLegacy) return &legacy_stream;
   if (handle == cudaStreamPerThread) return &per_thread_stream;
-  return streams.has(handle) ? handle : nullptr;
+  return live_streams.has(handle) ? handle : nullptr;
 }
 
 Stream& default_stream() { return legacy_stream; }
@@ -103,7 +103,7 @@ cudaError_t cudaStreamCreate(cudaStream_t* stream) {
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
   return api_call([&] {
     if (stream == nullptr || flags > cudaStreamNonBlocking) return cudaErrorInvalidValue;
-    *stream = streams.add({new_stream_id(), flags == cudaStreamDefault});
+    *stream = live_streams.add({new_stream_id(), flags == cudaStreamDefault});
     return cudaSuccess;
   });
 }
@@ -120,7 +120,7 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return api_call(
-      [&] { return streams.remove(stream) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
+      [&] { return live_streams.remove(stream) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
@@ -133,7 +133,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(
 cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned /*flags*/) {
   return api_call([&] {
     Stream* const stream = find_stream(handle);
-    if (stream == nullptr || !events.has(event)) return cudaErrorInvalidResourceHandle;
+    if (stream == nullptr || !live_events.has(event)) return cudaErrorInvalidResourceHandle;
     if (event->captured.is_active()) return join_capture(*stream, event->captured);
     if (stream->captured.is_active()) {
       return event->recorded ? cudaErrorStreamCaptureIsolation : cudaSuccess;
@@ -178,20 +178,20 @@ cudaError_t cudaEventCreate(cudaEvent_t* event) {
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return api_call([&] {
     if (event == nullptr) return cudaErrorInvalidValue;
-    *event = events.add({.timed = (flags & cudaEventDisableTiming) == 0});
+    *event = live_events.add({.timed = (flags & cudaEventDisableTiming) == 0});
     return cudaSuccess;
   });
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
   return api_call(
-      [&] { return events.remove(event) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
+      [&] { return live_events.remove(event) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t handle) {
   return api_call([&] {
     Stream* const stream = find_stream(handle);
-    if (stream == nullptr || !events.has(event)) return cudaErrorInvalidResourceHandle;
+    if (stream == nullptr || !live_events.has(event)) return cudaErrorInvalidResourceHandle;
     event->captured = stream->captured;
     if (stream->captured.is_active()) return cudaSuccess;
     catch_up(*stream);
@@ -213,7 +213,7 @@ cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t stop)
   return api_call([&] {
     if (ms == nullptr) return cudaErrorInvalidValue;
     for (cudaEvent_t event : {start, stop}) {
-      if (!events.has(event) || !event->timed || !event->recorded) {
+      if (!live_events.has(event) || !event->timed || !event->recorded) {
         return cudaErrorInvalidResourceHandle;
       }
     }

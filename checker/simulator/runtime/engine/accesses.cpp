@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "simulator/runtime/api/calls.hpp"
+#include "simulator/runtime/engine/blocks.hpp"
 
 namespace sim {
 namespace {
@@ -31,7 +32,10 @@ void observe_host_access(Buffer& buffer, Address address, std::size_t bytes, Use
 
 Buffer* observe_device_access(Thread& thread, Access access) {
   // Until it enters the kernel a thread only fetches its arguments.
-  if (thread.kernel_frame == nullptr || !bounds::admit(thread, access)) return nullptr;
+  if (thread.kernel_frame == nullptr) return nullptr;
+  if (access.is_volatile && access.use == Use::kWrite)
+    before_signal(thread, access.address, access.from);
+  if (!bounds::admit(thread, access)) return nullptr;
   access.site = step_requests.add(thread, access);
   events::accessed(thread, access);
   if (access.use == Use::kAtomic || (access.is_volatile && access.use == Use::kRead)) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "simulator/runtime/engine/accesses.hpp"
+#include "simulator/runtime/engine/blocks.hpp"
 #include "simulator/runtime/engine/scheduler.hpp"
 
 namespace sim {
@@ -51,9 +52,11 @@ T from_bits(std::uint64_t bits) {
 // Runs `change` on the memory as one atomic access, and returns the bits that were there before.
 std::uint64_t change_atomically(AtomicOp op, void* address, std::size_t bytes, Caller from,
                                 auto change) {
-  // What an exchange returns is often ignored, so it does not count as reading.
-  const bool exchanges = op == AtomicOp::kExch;
-  if (exchanges && running != nullptr) initialisation::excuse(address_of(address), bytes);
+  if (op == AtomicOp::kExch) {
+    before_signal(*running, address_of(address), from);
+    // What an exchange returns is often ignored, so it does not count as reading.
+    initialisation::excuse(address_of(address), bytes);
+  }
   const Buffer* const buffer = observe(address, bytes, Use::kAtomic, Shape::kWhole, false, from);
 
   std::uint64_t old = 0;

@@ -25,6 +25,9 @@ inline Context make_context(AddressRange stack, void (*entry)(Arrival)) {
                                                entry);
 }
 
+// The end of each stack is kept for the runtime, which may have a fault to report from there.
+inline constexpr std::size_t kRuntimeStackBytes = 48 << 10;
+
 // The stacks of one warp, with a guard below each. They are reused, the latest first.
 Address take_stacks();
 void return_stacks(Address stacks);

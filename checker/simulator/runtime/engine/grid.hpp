@@ -98,6 +98,7 @@ struct Block {
   bool barrier_spans_grid = false;  // Of the barrier at which its threads are gathering.
   bool at_grid_barrier = false;
   bool polls_global_memory = false;
+  bool steps_aside = false;
   bool was_set_aside = false;
   std::vector<SavedVariable> saved_shared;
 };

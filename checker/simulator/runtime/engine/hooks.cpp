@@ -6,6 +6,7 @@
 #include "simulator/runtime/engine/accesses.hpp"
 #include "simulator/runtime/engine/scheduler.hpp"
 #include "simulator/runtime/observers/array_indices.hpp"
+#include "simulator/runtime/observers/launches.hpp"
 #include "simulator/runtime/report/ending.hpp"
 
 using namespace sim;
@@ -19,7 +20,12 @@ void __tsan_init() { watch_for_the_end(); }
 // Called at the start of every basic block.
 void __sanitizer_cov_trace_pc() {
   Thread* const thread = running;
-  if (thread != nullptr && thread->kernel_frame != nullptr) pause(*thread, caller());
+  if (thread == nullptr || thread->kernel_frame == nullptr) return;
+  const Caller from = caller();
+  if (address_of(from.frame) < thread->stack.begin + kRuntimeStackBytes) [[unlikely]] {
+    launches::stop_for_stack_overflow(thread->site(from));
+  }
+  pause(*thread, from);
 }
 
 #define SIM_HOOK(name, bytes, use, shape, is_volatile)                      \
@@ -83,19 +89,6 @@ void __tsan_func_exit() {}
 
 void __ubsan_handle_out_of_bounds(const array_indices::Check* check, std::uintptr_t index) {
   if (running != nullptr) array_indices::on_bad_index(*running, *check, index, caller());
-}
-
-// Clang copies a float4 as it would any 16 bytes, so only its alignment check knows the type.
-struct AlignmentCheck {
-  array_indices::SourceLocation location;
-  const array_indices::TypeDescriptor* type;
-  unsigned char alignment_shift;
-};
-
-void __ubsan_handle_type_mismatch_v1(const AlignmentCheck* check, std::uintptr_t address) {
-  if (running == nullptr || running->stack.contains(address)) return;
-  const std::size_t alignment = std::size_t{1} << check->alignment_shift;
-  bounds::refuse(*running, {.address = address, .bytes = alignment, .from = caller()});
 }
 
 }  // extern "C"

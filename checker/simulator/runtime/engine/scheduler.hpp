@@ -1,4 +1,4 @@
-// Runs a grid: one block at a time, one warp at a time, and a warp's lanes in lockstep.
+// Runs a grid, one block at a time, and passes control from one thread to the next.
 #pragma once
 
 #include "simulator/runtime/engine/events.hpp"
@@ -9,6 +9,8 @@ namespace sim {
 
 // Returns the error that stopped the launch, if one did.
 cudaError_t run_grid(const LaunchConfig& config, const KernelCall& call, Site site);
+
+inline bool stopped() { return current.launch->error != cudaSuccess; }
 
 // Ends the launch from within one of its threads.
 [[noreturn]] void stop_kernel(cudaError_t error);

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "simulator/runtime/engine/scheduler.hpp"
+#include "simulator/runtime/observers/alignment.hpp"
 #include "simulator/runtime/observers/stray_pointers.hpp"
 #include "simulator/runtime/report/ending.hpp"
 #include "simulator/runtime/report/faults.hpp"
@@ -132,15 +133,6 @@ void report_use_after_free(const Buffer& buffer, Address address, const std::str
   stop_kernel(cudaErrorMisalignedAddress);
 }
 
-// A 16-byte struct may need less than 16-byte alignment, which the instrumentation does not say.
-bool is_misaligned(const Access& access) {
-  if (access.shape != Shape::kWhole || access.address % access.bytes == 0) return false;
-  const Elements& elements = access.buffer->elements();
-  const bool is_struct_of_doubles = elements.bytes >= 16 && elements.alignment == 8;
-  return !(access.bytes == 16 && access.address % 8 == 0 &&
-           (is_struct_of_doubles || (elements.bytes > 16 && elements.bytes % 16 != 0)));
-}
-
 [[noreturn]] void stop_for_constant_write(const Thread& thread, const Access& access) {
   report(
       {.kind = FaultKind::kOutOfBounds,
@@ -218,16 +210,11 @@ bool admit_unusual(Thread& thread, Access& access) {
     if (!near) stop_kernel(cudaErrorIllegalAddress);
     return false;
   }
-  if (is_misaligned(access)) stop_for_misalignment(thread, access);
+  if (is_misaligned(thread, access)) stop_for_misalignment(thread, access);
   if (buffer->memory == Memory::kConstant && access.use != Use::kRead) {
     stop_for_constant_write(thread, access);
   }
   return !has_bad_index;
-}
-
-void refuse(Thread& thread, Access access) {
-  access.buffer = buffer_near(access.address);
-  if (access.buffer != nullptr) stop_for_misalignment(thread, access);
 }
 
 bool admit_host(Buffer& buffer, Address address, std::size_t bytes, Use use) {

@@ -16,16 +16,13 @@ bool admit_unusual(Thread& thread, Access& access);
 // Sets the access's buffer, and returns whether the other observers should see it.
 inline bool admit(Thread& thread, Access& access) {
   Buffer* const buffer = access.buffer = buffer_near(access.address);
-  const bool aligned = access.shape != Shape::kWhole || (access.address & (access.bytes - 1)) == 0;
+  const bool aligned = access.shape == Shape::kPieces || (access.address & (access.bytes - 1)) == 0;
   if (buffer != nullptr && buffer->open && buffer->holds(access.address, access.bytes) && aligned &&
       buffer->memory != Memory::kConstant && !array_indices::any_pending) [[likely]] {
     return true;
   }
   return admit_unusual(thread, access);
 }
-
-// For an access that the compiler has found to be misaligned.
-void refuse(Thread& thread, Access access);
 
 // Likewise for the host, whose program ends if a real one would have.
 bool admit_host(Buffer& buffer, Address address, std::size_t bytes, Use use);

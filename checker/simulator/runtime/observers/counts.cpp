@@ -165,6 +165,9 @@ void on_request(const Request& request) {
   Counts& counts = tally->sites[request.site];
   if (request.use == Use::kAtomic) {
     counts[is_shared ? Count::kSharedAtomics : Count::kGlobalAtomics] += threads;
+    if (is_shared && request.bytes <= kBankBytes) {
+      counts[Count::kSharedBankConflicts] += wavefronts_of(request, request.lanes, 0) - 1;
+    }
     return;
   }
   const std::size_t width = width_of(request);

@@ -125,6 +125,15 @@ void on_static_shared(const Buffer& variable) {
   if (const cudaError_t error = check_shared(*kernel)) stop_kernel(error);
 }
 
+void stop_for_stack_overflow(Site site) {
+  report({.kind = FaultKind::kLaunch,
+          .site = site,
+          .title = "stack overflow in " + kernel_name(),
+          .message = thread_name(*running) + " ran out of stack",
+          .advice = "Look for a recursion that does not end, or a very large local array."});
+  stop_kernel(cudaErrorIllegalAddress);
+}
+
 void report_grid_barrier_in_plain_launch(Site site) {
   report({.kind = FaultKind::kLaunch,
           .site = site,

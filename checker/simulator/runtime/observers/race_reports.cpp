@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "simulator/runtime/observers/handoffs.hpp"
 #include "simulator/runtime/report/faults.hpp"
 #include "simulator/runtime/report/words.hpp"
 
@@ -14,21 +13,9 @@ const char* past_tense(Touch touch) {
   return writes(touch) ? "wrote" : "read";
 }
 
-// Whether threads read and write the place in one statement, as `*total += x` does.
-bool is_lost_update(const Race& race) {
-  const Place place = place_of(race.later.site);
-  if (place != place_of(race.earlier.site)) return false;
-  if (race.earlier.touch != Touch::kWrite || race.later.touch != Touch::kRead) return false;
-  const std::string line = source_line(place.file, place.line);
-  for (const char* update : {"+=", "-=", "|=", "++", "--"}) {
-    if (line.find(update) != std::string::npos) return true;
-  }
-  return false;
-}
-
 const char* advice_for(const Race& race) {
   const bool same_block = race.earlier.block == race.later.block;
-  if (is_lost_update(race)) {
+  if (race.writer_read_first && place_of(race.earlier.site) == place_of(race.later.site)) {
     return "Two threads can read the same old value, and then one update is lost. Use an atomic "
            "such as atomicAdd, or give each thread a place of its own.";
   }
@@ -38,7 +25,7 @@ const char* advice_for(const Race& race) {
            "or should only one of them write?";
   }
   if (!same_block) {
-    return is_strong(race.earlier.touch) || is_strong(race.later.touch) || handoffs::in_use()
+    return race.kernel_uses_atomics
                ? "Blocks run in any order, and __syncthreads() does not reach across them. Do the "
                  "first part before the launch, or hand it over with __threadfence() and an atomic."
                : "Blocks run in any order, and __syncthreads() does not reach across them. Write "

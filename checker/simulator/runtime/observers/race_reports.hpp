@@ -20,7 +20,11 @@ struct Race {
   std::size_t offset;
   Racer earlier;
   Racer later;
+
+  // These choose the advice.
   bool is_volatile;
+  bool kernel_uses_atomics;
+  bool writer_read_first;  // The earlier thread made the later one's read too, and then wrote.
 };
 
 void report_race(const Race& race);

@@ -39,6 +39,7 @@ std::array<RecentReads, device::kMaxThreadsPerBlock> recent_reads;
 std::set<Site> guesses;
 std::map<Site, Race> unsettled_reads;
 
+bool uses_atomics = false;
 bool has_raced = false;  // The kernel has its message, so only other streams still matter.
 
 constexpr bool conflict(Touch a, Touch b) {
@@ -65,6 +66,16 @@ bool saw_last_atomic(const Thread& thread, const Cell& cell) {
          ordering::plainly_follows(thread, last, Touch::kStrongWrite);
 }
 
+bool also_read_at(const Buffer& buffer, std::size_t offset, Stamp writer, Site site) {
+  const ShadowPage& page = buffer.shadow.pages[offset / kPageBytes];
+  const Cell* const cells = page.find(Touch::kRead);
+  if (cells == nullptr) return false;
+  const Cell& reads = cells[offset % kPageBytes >> page.cell_shift()];
+  return std::any_of(reads.begin(), reads.end(), [&](Stamp read) {
+    return read.thread == writer.thread && read.time == writer.time && read.site == site;
+  });
+}
+
 [[gnu::noinline]] void examine(const Thread& thread, const Access& access, Touch touch,
                                std::size_t offset, const Cell& cell, Stamp earlier, Touch rival) {
   const Buffer& buffer = *access.buffer;
@@ -86,7 +97,9 @@ bool saw_last_atomic(const Thread& thread, const Cell& cell) {
                   offset,
                   {ordering::block_at(earlier.time), earlier.thread, earlier.site, rival},
                   {current.block->id, thread.id, access.site, touch},
-                  access.is_volatile};
+                  access.is_volatile,
+                  uses_atomics,
+                  touch == Touch::kRead && also_read_at(buffer, offset, earlier, access.site)};
   if (read_against_atomic) {
     unsettled_reads.emplace(read, race);
   } else if (touch != Touch::kWrite || rival != Touch::kWrite) {
@@ -219,6 +232,7 @@ void remember_host_function(Shadow& shadow, std::size_t offset, std::size_t byte
 
 void on_launch() {
   has_raced = !is_news(FaultKind::kRace);
+  uses_atomics = false;
   unsettled_writes.clear();
 }
 
@@ -254,6 +268,7 @@ void on_access(const Thread& thread, const Access& access) {
       touch_pages<Touch::kStrongRead>(thread, access);
       break;
     case Touch::kStrongWrite:
+      uses_atomics = true;
       // An atomic reads first, and publishes only if it turns out to change the value.
       if (access.use == Use::kAtomic) {
         ordering::on_strong_read(thread, *access.buffer, access.address);

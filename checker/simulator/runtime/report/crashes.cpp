@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "simulator/runtime/engine/scheduler.hpp"
+#include "simulator/runtime/observers/launches.hpp"
 #include "simulator/runtime/report/ending.hpp"
 #include "simulator/runtime/report/faults.hpp"
 #include "simulator/runtime/report/words.hpp"
@@ -63,20 +64,19 @@ void warn_of_division(Site site) {
           .advice = "A GPU does not stop for this: the result is just meaningless."});
 }
 
-void report_kernel_crash(int signal, Address address) {
-  const bool overflowed = guard_below(running->stack).contains(address);
-  if (!overflowed && kernel_holds_garbage()) return;
-  report(
-      {.kind = overflowed ? FaultKind::kLaunch : FaultKind::kOutOfBounds,
-       .site = current_site(),
-       .title = (overflowed ? "stack overflow in " : "crash in ") + kernel_name(),
-       .message = overflowed
-                      ? thread_name(*running) + " ran out of stack"
-                      : fmt::format("{} crashed: {}", thread_name(*running), strsignal(signal)),
-       .advice = overflowed
-                     ? "Look for a recursion that does not end, or a very large local array."
-                     : "Look for a pointer that was never set, an overrun of a local array, or a "
-                       "function that ends without returning its value."});
+[[noreturn]] void stop_for_crash(int signal, Address address) {
+  const Site site = current_site();
+  handling = false;
+  if (guard_below(running->stack).contains(address)) launches::stop_for_stack_overflow(site);
+  if (!kernel_holds_garbage()) {
+    report({.kind = FaultKind::kOutOfBounds,
+            .site = site,
+            .title = "crash in " + kernel_name(),
+            .message = fmt::format("{} crashed: {}", thread_name(*running), strsignal(signal)),
+            .advice = "Look for a pointer that was never set, an overrun of a local array, or a "
+                      "function that ends without returning its value."});
+  }
+  stop_kernel(cudaErrorIllegalAddress);
 }
 
 void report_host_crash(int signal, Address address) {
@@ -109,9 +109,7 @@ void on_crash(int signal, siginfo_t* info, void* context) {
     if (buffer != nullptr && !buffer->open && !buffer->freed && buffer->holds(address, 1)) {
       open_buffer(*buffer);  // Its first use was in code that is not instrumented.
     } else if (signal != SIGFPE || !skip_division(*static_cast<ucontext_t*>(context))) {
-      report_kernel_crash(signal, address);
-      handling = false;
-      stop_kernel(cudaErrorIllegalAddress);
+      stop_for_crash(signal, address);
     }
     handling = false;
     return;

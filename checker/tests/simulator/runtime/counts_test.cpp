@@ -1,0 +1,108 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "base/files.hpp"
+#include "programs.hpp"
+
+using sim::Count;
+
+namespace {
+
+std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> parts;
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+  return parts;
+}
+
+const sim::KernelCounts& kernel_named(const sim::Findings& findings, const std::string& name) {
+  const auto found = std::find_if(findings.kernels.begin(), findings.kernels.end(),
+                                  [&](const auto& kernel) { return kernel.name == name; });
+  REQUIRE_MESSAGE(found != findings.kernels.end(), name);
+  return *found;
+}
+
+sim::Counts on_line(const sim::KernelCounts& kernel, int line) {
+  for (const sim::LineCounts& each : kernel.lines) {
+    if (each.line == line) return each.counts;
+  }
+  return {};
+}
+
+// The file has a comment, a row of the counts' names, and a row for each kernel.
+void compare_with_nsight_compute() {
+  const Run run = simulate({kTestFolder / "counts/patterns.cu"});
+  const sim::Findings& findings = findings_of(run);
+  const auto rows = split(workbook::read_file(kTestFolder / "counts/patterns.csv"), '\n');
+  REQUIRE(rows.size() == findings.kernels.size() + 2);
+  const std::vector<std::string> names = split(rows[1], ',');
+  for (std::size_t row = 2; row < rows.size(); ++row) {
+    const std::vector<std::string> cells = split(rows[row], ',');
+    const sim::Counts& counts = kernel_named(findings, cells[0]).counts;
+    for (std::size_t column = 1; column < names.size(); ++column) {
+      INFO(cells[0], ": ", names[column]);
+      const auto* name = std::find(sim::kCountNames.begin(), sim::kCountNames.end(), names[column]);
+      CHECK(counts.values.at(name - sim::kCountNames.begin()) == std::stoull(cells.at(column)));
+    }
+  }
+}
+
+void check_branches_barriers_and_atomics() {
+  const Run run = simulate_text(R"(
+    __global__ void branches(int* out) {
+      int value = min(threadIdx.x, 5);
+      if (threadIdx.x < 32) value += 1;
+      if (threadIdx.x % 2 == 0) value += 2;
+      for (int i = 0; i < threadIdx.x % 4; ++i) {
+        value += i;
+      }
+      out[threadIdx.x] = value;
+    }
+    __global__ void bins(int* out) {
+      __shared__ int local[64];
+      local[threadIdx.x] = 0;
+      __syncthreads();
+      atomicAdd(&local[threadIdx.x % 2 * 32], 1);
+      __syncthreads();
+      if (threadIdx.x < 3) atomicAdd(out, local[0]);
+    }
+    int main() {
+      int* out;
+      cudaMalloc(&out, 256);
+      branches<<<1, 64>>>(out);
+      bins<<<5, 64>>>(out);
+      bins<<<5, 64>>>(out);
+      cudaFree(out);
+    })");
+  const sim::KernelCounts& branches = kernel_named(findings_of(run), "branches");
+  CHECK(on_line(branches, 5)[Count::kDivergentBranches] == 2);
+  CHECK(on_line(branches, 6)[Count::kDivergentBranches] == 6);
+  CHECK(branches.counts[Count::kDivergentBranches] == 8);
+  CHECK(on_line(branches, 9)[Count::kGlobalStoreRequests] == 2);  // The lanes have met again.
+
+  const sim::KernelCounts& bins = kernel_named(findings_of(run), "bins");
+  CHECK(bins.launches == 2);
+  CHECK(on_line(bins, 14)[Count::kBarriers] == 10);
+  CHECK(on_line(bins, 15)[Count::kSharedAtomics] == 640);
+  CHECK(on_line(bins, 15)[Count::kSharedBankConflicts] == 20);
+  CHECK(on_line(bins, 17)[Count::kGlobalAtomics] == 30);
+}
+
+}  // namespace
+
+TEST_CASE("memory counts equal Nsight Compute's") { compare_with_nsight_compute(); }
+
+TEST_CASE("branches, barriers and atomics are counted on their lines") {
+  check_branches_barriers_and_atomics();
+}
+
+TEST_CASE("the counts do not depend on the compiler" * doctest::test_suite("slow")) {
+  for (const std::string& compiler : compilers()) {
+    INFO(compiler);
+    const ChosenCompiler chosen(compiler);
+    compare_with_nsight_compute();
+    check_branches_barriers_and_atomics();
+  }
+}
