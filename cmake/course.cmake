@@ -16,9 +16,7 @@ function(gpu_program name source text)
   if(text MATCHES "\n//[^\n]*=sm_([0-9]+a?)")
     require_architecture(${name} ${CMAKE_MATCH_1})
   endif()
-  if(text MATCHES "#include \"image.h\"")
-    target_link_libraries(${name} PRIVATE workbook_image)
-  endif()
+  target_link_libraries(${name} PRIVATE workbook_image) # An archive: it adds nothing unless used.
   foreach(library cublas cufft)
     if(text MATCHES "#include <${library}")
       target_link_libraries(${name} PRIVATE ${library})
@@ -28,15 +26,11 @@ function(gpu_program name source text)
 endfunction()
 
 function(simulated_program name source text)
-  set(libraries "")
-  if(text MATCHES "#include \"image.h\"")
-    set(libraries $<TARGET_FILE:workbook_image>)
-  endif()
   # simcc is quick enough to run every time, which spares tracking the headers. The program has the
   # target's name, so it cannot also be named as an output.
   add_custom_target(
     ${name}
-    COMMAND simcc "${source}" -I "${PROJECT_SOURCE_DIR}/common" ${libraries} -o
+    COMMAND simcc "${source}" -I "${PROJECT_SOURCE_DIR}/common" $<TARGET_FILE:workbook_image> -o
             "${PROJECT_BINARY_DIR}/${name}"
     COMMENT "Building ${name} for the simulator"
     VERBATIM)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "backends/glue.hpp"
 #include "backends/installation.hpp"
@@ -26,9 +27,22 @@ constexpr Architecture kPlainArchitecture{75};
 
 void append(Arguments& to, const Arguments& more) { to.insert(to.end(), more.begin(), more.end()); }
 
+// The steps of a ladder include image.h through a header that lies beside them.
 bool uses_images(const Source& source) {
-  const Arguments headers = sim::included_headers(source.text);
-  return std::count(headers.begin(), headers.end(), "image.h") != 0;
+  std::vector<Source> unread{source};
+  std::set<fs::path> seen;
+  while (!unread.empty()) {
+    const Source next = std::move(unread.back());
+    unread.pop_back();
+    for (const std::string& header : sim::included_headers(next.text)) {
+      if (header == "image.h") return true;
+      const fs::path file = next.file.parent_path() / header;
+      if (fs::is_regular_file(file) && seen.insert(fs::canonical(file)).second) {
+        unread.push_back(load_source(file));
+      }
+    }
+  }
+  return false;
 }
 
 std::string glue_of(const Recipe& recipe) {
