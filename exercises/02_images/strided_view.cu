@@ -3,9 +3,9 @@
 // The kernel below copies any View of an array into a plain grey picture. It is finished. Your job
 // is to describe three views of one colour picture, which is height x width x 3 bytes:
 //
-//   green         its green channel                                            (done, as an
-//   example) upside_down   its red channel, with the bottom row first thumbnail     its blue
-//   channel, at every second pixel of every second row, starting at (0, 0)
+//   green         its green channel (done for you, as an example)
+//   upside_down   its red channel, with the bottom row first
+//   thumbnail     its blue channel, at every second pixel of every second row, starting at (0, 0)
 //
 // Check your work with: ./workbook check strided_view
 

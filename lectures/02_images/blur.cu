@@ -12,7 +12,7 @@
 #include "workbook.cuh"
 
 constexpr int kChannels = 3;
-constexpr int kRadius = 2;  // The square is 5 x 5.
+constexpr int kRadius = kOnSimulator ? 1 : 2;  // 5 x 5 pixels, or 3 x 3 on the slow simulator.
 
 // in and out are height x width x 3. The grid's third dimension picks red, green or blue.
 __global__ void blur_kernel(const uint8_t* in, uint8_t* out, int width, int height) {
