@@ -106,14 +106,22 @@ Outline outline_of(const Code& code) {
       outline.functions.back().is_member = in_class || code[head.parameters - 2] == "::";
       end = code.after(end) - 1;
     } else if (at_brace && head.is_class) {
-      class_end = std::max(class_end, code.after(end));
+      const int semicolon = statement_end(code, end);
+      if (!in_class && semicolon > code.after(end)) outline.variables.push_back({begin, semicolon});
+      class_end = std::max(class_end, semicolon);
     } else {
-      while (end < code.size() && !code[end].is_any({";", "}"})) end = code.after(end);
+      end = statement_end(code, end);
       if (!in_class && end > begin) outline.variables.push_back({begin, end});
     }
     begin = end + 1;
   }
   return outline;
+}
+
+int statement_end(const Code& code, int index) {
+  while (index < code.size() && code[index] != ";" && !code[index].closes())
+    index = code.after(index);
+  return index;
 }
 
 bool is_attribute(const Token& token) {

@@ -29,6 +29,9 @@ struct Outline {
 
 Outline outline_of(const Code& code);
 
+// The next semicolon outside brackets, or else the end of the enclosing block or of the code.
+int statement_end(const Code& code, int index);
+
 // Whether the word takes parentheses that are no part of a declarator, as alignas does.
 bool is_attribute(const Token& token);
 

@@ -14,10 +14,10 @@ void rewrite_launches(const Code& code, Edits& edits);
 // A kernel's body starts by telling the engine its name and those of its pointer parameters.
 void rewrite_kernel_entries(const Code& code, const Outline& outline, Edits& edits);
 
-// __shared__ float a[8];  becomes  struct SIM_LAYOUT(a) { float a[8]; }; SIM_SHARED(a, a);
+// __shared__ float a[8];  becomes  struct SIM_LAYOUT(a) { float a[8]; }; SIM_SHARED(, a, a);
 void rewrite_shared_variables(const Code& code, const Outline& outline, Edits& edits);
 
-// __device__ int n = 1;  becomes  int SIM_INITIAL(n) = 1; SIM_DEVICE_VARIABLE(kDevice, n);
+// __device__ int n = 1;  becomes  int SIM_INITIAL(n) = 1; SIM_DEVICE_VARIABLE(, kDevice, n);
 void rewrite_device_variables(const Code& code, const Outline& outline, Edits& edits);
 
 // Takes out the keywords that no macro can stand for, and marks inline PTX.

@@ -67,7 +67,8 @@ bool is_shadowed(const Code& code, const Function& caller, std::string_view name
     if (code[i] != name) continue;
     const Token& before = code[i - 1];
     if (before.is_word() && !before.is_any({"return", "else", "do"})) return true;
-    if (before.is_any({"*", "&", ">"}) && code[i + 1].is_any({"=", ",", ")", "{"})) return true;
+    if (before == ">") return true;
+    if (before.is_any({"*", "&"}) && code[i + 1].is_any({"=", ",", ")", "{"})) return true;
   }
   return false;
 }
@@ -93,6 +94,9 @@ std::string wrong_call(const Function& caller, Callee callee, std::string_view n
         "device code cannot call the host function {}: mark it __device__, or "
         "__host__ __device__",
         name);
+  }
+  if (callee == Callee::kHostLibrary && !caller.runs_on_host) {
+    return fmt::format("device code cannot call {}, which exists only on the host", name);
   }
   if (callee == Callee::kDeviceOnly && !caller.runs_on_device) {
     return fmt::format(
@@ -170,7 +174,17 @@ void check_calls(const Code& code, const Function& caller, const FunctionIndex& 
   }
 }
 
+// C++ compilers allow `float row[n]`, and so does nvcc, but only in host code.
+void forbid_variable_lengths(const Code& code, Range body, Edits& edits) {
+  const Token& open = code[body.begin];
+  const Token& close = code[body.end - 1];
+  if (close != "}" || open.branch != close.branch) return;
+  edits.insert_after(open.text, " SIM_DEVICE_CODE_BEGINS ");
+  edits.insert_before(close.text, " SIM_DEVICE_CODE_ENDS ");
+}
+
 void check_device_code(const Code& code, Range body, Edits& edits) {
+  if (!body.empty()) forbid_variable_lengths(code, body, edits);
   for (int i = body.begin; i < body.end; ++i) {
     const std::string objection = wrong_on_device(code, i) + beyond_simulator(code, i);
     if (!objection.empty() && !may_be_unevaluated(code, i)) edits.refuse(code[i].text, objection);
@@ -187,6 +201,14 @@ void check_return_type(const Code& code, const Function& kernel, Edits& edits) {
 }
 
 }  // namespace
+
+// A program that declares one of these for the device makes it unknown again.
+FunctionIndex::FunctionIndex() {
+  for (const char* name : {"cudaDeviceSynchronize", "cudaMemcpy", "cudaMemset", "exit", "fopen",
+                           "fprintf", "puts", "rand", "scanf", "srand"}) {
+    note(name, Callee::kHostLibrary);
+  }
+}
 
 void FunctionIndex::add_macros(const Tokens& tokens) {
   for (const Code& macro : tokens.macros) {

@@ -11,11 +11,13 @@
 
 namespace sim {
 
-enum class Callee { kUnknown, kKernel, kDeviceOnly, kHostOnly };
+enum class Callee { kUnknown, kKernel, kDeviceOnly, kHostOnly, kHostLibrary };
 
 // What each name stands for, over all the files of a program.
 class FunctionIndex {
  public:
+  FunctionIndex();
+
   void add_macros(const Tokens& tokens);  // Those of every file, before any function.
   void add_functions(const Code& code, const Outline& outline);
 

@@ -8,6 +8,7 @@
 #include "base/errors.hpp"
 #include "simulator/source/cuda_headers.hpp"
 #include "simulator/source/passes.hpp"
+#include "simulator/source/qualifier_macros.hpp"
 #include "simulator/source/refusals.hpp"
 #include "simulator/source/source_file.hpp"
 
@@ -22,7 +23,6 @@ struct Draft {
       : original(std::move(path)),
         source(std::move(text)),
         tokens(tokenize(source)),
-        outline(outline_of(tokens.code)),
         edits(source) {}
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
@@ -40,6 +40,23 @@ void run_passes(const Code& code, const Outline& outline, Edits& edits) {
   rewrite_shared_variables(code, outline, edits);
   rewrite_device_variables(code, outline, edits);
   rewrite_keywords(code, edits);
+}
+
+// What one file needs to know of the others: their macros first, and then their functions.
+FunctionIndex survey(std::deque<Draft>& drafts) {
+  QualifierMacros qualifiers;
+  FunctionIndex functions;
+  for (const Draft& draft : drafts) {
+    for (const Code& macro : draft.tokens.macros) qualifiers.add(macro);
+    functions.add_macros(draft.tokens);
+  }
+  for (Draft& draft : drafts) {
+    for (Code& macro : draft.tokens.macros) qualifiers.mark(macro);
+    qualifiers.mark(draft.tokens.code);
+    draft.outline = outline_of(draft.tokens.code);
+    functions.add_functions(draft.tokens.code, draft.outline);
+  }
+  return functions;
 }
 
 std::string finish(Draft& draft, const FunctionIndex& functions) {
@@ -99,22 +116,16 @@ void follow_includes(Draft& draft, const HeaderSearch& search, std::deque<Draft>
 }  // namespace
 
 std::string rewrite(std::string_view text) {
-  Draft draft({}, std::string(text));
-  FunctionIndex functions;
-  functions.add_macros(draft.tokens);
-  functions.add_functions(draft.tokens.code, draft.outline);
-  return finish(draft, functions);
+  std::deque<Draft> drafts;
+  drafts.emplace_back(fs::path(), std::string(text));
+  return finish(drafts.front(), survey(drafts));
 }
 
 std::vector<RewrittenFile> rewrite_program(const fs::path& file, const HeaderSearch& search) {
   std::deque<Draft> drafts;
   drafts.emplace_back(fs::absolute(file).lexically_normal(), read_source(file));
-  FunctionIndex functions;
-  for (std::size_t i = 0; i < drafts.size(); ++i) {
-    follow_includes(drafts[i], search, drafts);
-    functions.add_macros(drafts[i].tokens);
-  }
-  for (const Draft& draft : drafts) functions.add_functions(draft.tokens.code, draft.outline);
+  for (std::size_t i = 0; i < drafts.size(); ++i) follow_includes(drafts[i], search, drafts);
+  const FunctionIndex functions = survey(drafts);
 
   std::vector<RewrittenFile> files;
   files.reserve(drafts.size());

@@ -201,7 +201,7 @@ bool is_header_name(std::string_view text) {
 }  // namespace
 
 bool Token::is_any(std::initializer_list<std::string_view> choices) const {
-  return std::find(choices.begin(), choices.end(), text) != choices.end();
+  return std::find(choices.begin(), choices.end(), *this) != choices.end();
 }
 
 const Token& Code::operator[](int index) const {

@@ -16,14 +16,17 @@ struct Token {
 
   Kind kind = Kind::kNone;
   std::string_view text;
-  int partner = kNowhere;  // For a bracket, the index of the one that matches it.
-  int branch = 0;          // Equal for tokens that stand in the same arm of the same #if.
+  int partner = kNowhere;      // For a bracket, the index of the one that matches it.
+  int branch = 0;              // Equal for tokens that stand in the same arm of the same #if.
+  std::string_view qualifier;  // If this is a macro for one of CUDA's, it equals that as well.
 
   bool is_word() const { return kind == Kind::kWord; }
   bool opens() const { return is_any({"(", "[", "{"}); }
   bool closes() const { return is_any({")", "]", "}"}); }
   bool is_any(std::initializer_list<std::string_view> choices) const;
-  bool operator==(std::string_view other) const { return text == other; }
+  bool operator==(std::string_view other) const {
+    return text == other || (!qualifier.empty() && qualifier == other);
+  }
 };
 
 // The tokens from `begin` up to, but not including, `end`.

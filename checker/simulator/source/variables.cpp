@@ -12,9 +12,17 @@ bool has(const Code& code, Range range, std::string_view word) {
   return code.find(range, word) != kNowhere;
 }
 
+// Looks only outside brackets, since a declaration may define a struct with members of its own.
+bool specifies(const Code& code, Range range, std::string_view word) {
+  for (int i = range.begin; i < range.end; i = code.after(i)) {
+    if (code[i] == word) return true;
+  }
+  return false;
+}
+
 void erase_all(const Code& code, Range range, std::initializer_list<std::string_view> words,
                Edits& edits) {
-  for (int i = range.begin; i < range.end; ++i) {
+  for (int i = range.begin; i < range.end; i = code.after(i)) {
     if (code[i].is_any(words)) edits.erase(code[i].text);
   }
 }
@@ -35,7 +43,7 @@ std::vector<Range> declared_names(const Code& code, Range declaration) {
 
 // The declaration that holds the keyword, without its semicolon.
 Range declaration_around(const Code& code, int keyword) {
-  Range range{keyword, keyword};
+  Range range{keyword, statement_end(code, keyword)};
   while (true) {
     const Token& before = code[range.begin - 1];
     if (before == ")" && is_attribute(code[before.partner - 1])) {
@@ -45,9 +53,6 @@ Range declaration_around(const Code& code, int keyword) {
     } else {
       break;
     }
-  }
-  while (range.end < code.size() && code[range.end] != ";" && !code[range.end].closes()) {
-    range.end = code.after(range.end);
   }
   return range;
 }
@@ -74,23 +79,20 @@ Range rest_of_block(const Code& code, int begin) {
   return {begin, end};
 }
 
-// The engine learns that a block uses a shared variable when one of its threads asks for it.
-void claim_where_used(const Code& code, const Outline& outline, int declared_at,
-                      const std::string& name, Edits& edits) {
-  for (const Function& function : outline.functions) {
-    if (function.runs_on_device && function.body.begin > declared_at &&
-        has(code, function.body, name)) {
-      edits.insert_after(code[function.body.begin].text, fmt::format(" SIM_CLAIM({});", name));
-    }
+// A macro such as `#define TILE __shared__ float` ends before it has both a type and a name.
+bool has_type(const Code& code, Range specifiers) {
+  for (int i = specifiers.begin; i < specifiers.end; ++i) {
+    if (!code[i].is_any({"__shared__", "__device__", "extern", "static", "volatile"})) return true;
   }
+  return false;
 }
 
 void rewrite_shared(const Code& code, const Outline& outline, int keyword, Edits& edits) {
   const Range declaration = declaration_around(code, keyword);
   const std::vector<Range> names = declared_names(code, declaration);
-  if (names.empty()) return;
-  const Function* function = outline.function_around(keyword);
-  const bool is_extern = has(code, declaration, "extern");
+  if (names.empty() || !has_type(code, {declaration.begin, names.front().begin})) return;
+  const bool is_global = code.macro.empty() && outline.function_around(keyword) == nullptr;
+  const bool is_extern = specifies(code, declaration, "extern");
 
   for (int i = declaration.begin; i < declaration.end; i = code.after(i)) {
     if (code[i] == "=") {
@@ -108,33 +110,30 @@ void rewrite_shared(const Code& code, const Outline& outline, int keyword, Edits
   std::string references = "; }";
   for (const Range range : names) {
     const std::string name = code.spelling(range);
-    references += fmt::format("; SIM_{}SHARED({}, {})", is_extern ? "EXTERN_" : "", layout, name);
-    if (function != nullptr) {
-      capture_by_reference(code, rest_of_block(code, declaration.end), name, edits);
-    } else if (code.macro.empty() && code[keyword].branch == 0) {
-      claim_where_used(code, outline, keyword, name, edits);
-    }
+    references += fmt::format("; SIM_{}SHARED({}, {}, {})", is_extern ? "EXTERN_" : "",
+                              is_global ? "static" : "", layout, name);
+    if (!is_global) capture_by_reference(code, rest_of_block(code, declaration.end), name, edits);
   }
   edits.insert_after(code[declaration.end - 1].text, references);
 }
 
 const char* space_of(const Code& code, Range specifiers) {
-  if (has(code, specifiers, "__shared__")) return nullptr;
-  if (has(code, specifiers, "__managed__")) return "kManaged";
-  if (has(code, specifiers, "__constant__")) return "kConstant";
-  return has(code, specifiers, "__device__") ? "kDevice" : nullptr;
+  if (specifies(code, specifiers, "__shared__")) return nullptr;
+  if (specifies(code, specifiers, "__managed__")) return "kManaged";
+  if (specifies(code, specifiers, "__constant__")) return "kConstant";
+  return specifies(code, specifiers, "__device__") ? "kDevice" : nullptr;
 }
 
 // A constant may be needed at compile time, and kernels may read it where it is.
 bool is_constant(const Code& code, Range specifiers) {
-  return has(code, specifiers, "constexpr") ||
-         (has(code, specifiers, "const") && !has(code, specifiers, "*"));
+  return specifies(code, specifiers, "constexpr") ||
+         (specifies(code, specifiers, "const") && !has(code, specifiers, "*"));
 }
 
 // A macro such as `#define HELPER __device__ inline float` only starts a declaration.
 bool is_complete(const Code& code, Range declaration) {
   return code[declaration.end] == ";" || code[declaration.end - 1] == "]" ||
-         has(code, declaration, "=");
+         specifies(code, declaration, "=");
 }
 
 void rewrite_device_variable(const Code& code, Range declaration, Edits& edits) {
@@ -145,20 +144,22 @@ void rewrite_device_variable(const Code& code, Range declaration, Edits& edits) 
   if (space == nullptr) return;
 
   erase_all(code, specifiers, {"__device__", "__constant__", "__managed__"}, edits);
-  if (is_constant(code, specifiers) && has(code, declaration, "=")) return;
-  if (has(code, specifiers, "template")) {
+  if (is_constant(code, specifiers) && specifies(code, declaration, "=")) return;
+  if (specifies(code, specifiers, "template")) {
     edits.refuse(code[declaration.begin].text,
                  fmt::format("{}a device variable template", kUnsupportedMark));
     return;
   }
 
+  const char* linkage = specifies(code, specifiers, "static") ? "static" : "";
   std::string references;
   for (const Range name : names) {
     edits.insert_before(code[name.begin].text, "SIM_INITIAL(");
     edits.insert_after(code[name.end - 1].text, ")");
-    references += has(code, specifiers, "extern")
-                      ? fmt::format("; SIM_EXTERN_VARIABLE({})", code.spelling(name))
-                      : fmt::format("; SIM_DEVICE_VARIABLE({}, {})", space, code.spelling(name));
+    references +=
+        specifies(code, specifiers, "extern")
+            ? fmt::format("; SIM_EXTERN_VARIABLE({})", code.spelling(name))
+            : fmt::format("; SIM_DEVICE_VARIABLE({}, {}, {})", linkage, space, code.spelling(name));
   }
   edits.insert_after(code[declaration.end - 1].text, references);
 }

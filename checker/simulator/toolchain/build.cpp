@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/files.hpp"
 #include "simulator/source/rewrite.hpp"
 #include "simulator/source/source_file.hpp"
@@ -20,14 +18,15 @@ constexpr const char* kUnit = "sim_unit.cpp";
 constexpr const char* kObject = "sim_unit.o";
 
 // Definitions come after the prelude, which therefore holds whatever they are.
-std::string unit_text(const BuildRequest& request, const RewrittenFile& source) {
+std::string unit_text(const BuildRequest& request, const RewrittenFile& source,
+                      const std::string& epilogue) {
   std::string text = "#include <sim/unit.h>\n";
   for (const std::string& definition : request.definitions) {
     const std::size_t equals = definition.find('=');
     text += fmt::format("#define {} {}\n", definition.substr(0, equals),
                         equals == std::string::npos ? "1" : definition.substr(equals + 1));
   }
-  return fmt::format("{}#include \"{}\"\n{}\n", text, source.name, request.epilogue);
+  return fmt::format("{}#include \"{}\"\n{}\n", text, source.name, epilogue);
 }
 
 Prelude prelude_for(const std::vector<RewrittenFile>& files) {
@@ -42,44 +41,61 @@ Prelude prelude_for(const std::vector<RewrittenFile>& files) {
 }
 
 workbook::Outcome compile(const Compiler& compiler, const BuildRequest& request,
-                          const std::vector<RewrittenFile>& files) {
+                          const std::vector<RewrittenFile>& files, const fs::path& workplace) {
   Arguments arguments = compiler.compile_flags() + prelude_flags(compiler, prelude_for(files)) +
                         Arguments{"-iquote", files.front().original.parent_path()};
   for (const fs::path& folder : request.include_folders) {
     arguments = arguments + Arguments{"-I", fs::absolute(folder)};
   }
   arguments = arguments + Arguments{"-c", kUnit, "-o", kObject};
-  workbook::Outcome outcome = compiler.run(arguments, request.scratch, request.limits);
+  workbook::Outcome outcome = compiler.run(arguments, workplace, request.limits);
 
   // Device functions are inlined by force, which cannot be done to one that calls itself.
   if (!outcome.succeeded() && outcome.output.find("'always_inline'") != std::string::npos) {
     arguments.emplace_back("-DSIM_KEEP_CALLS");
-    outcome = compiler.run(arguments, request.scratch, request.limits);
+    outcome = compiler.run(arguments, workplace, request.limits);
   }
   return outcome;
 }
 
-workbook::Outcome link(const Compiler& compiler, const BuildRequest& request) {
-  Arguments arguments = {kObject, "-o", fs::absolute(request.program)};
-  for (const fs::path& library : request.libraries) arguments.push_back(fs::absolute(library));
-  return compiler.run(arguments + compiler.link_flags(), request.scratch, request.limits);
+// Leaves kObject in the workplace.
+BuildResult build_object(const Compiler& compiler, const BuildRequest& request,
+                         const fs::path& source, const std::string& epilogue,
+                         const fs::path& workplace) {
+  const std::vector<RewrittenFile> files =
+      rewrite_program(source, {stand_in_folder(), request.include_folders});
+  for (const RewrittenFile& file : files) workbook::write_file(workplace / file.name, file.text);
+  workbook::write_file(workplace / kUnit, unit_text(request, files.front(), epilogue));
+
+  const workbook::Outcome outcome = compile(compiler, request, files, workplace);
+  return outcome.succeeded() ? BuildResult{} : explain_compile_failure(outcome, files);
+}
+
+BuildResult link(const Compiler& compiler, const BuildRequest& request, Arguments inputs) {
+  for (const fs::path& library : request.libraries) inputs.push_back(fs::absolute(library));
+  const workbook::Outcome outcome =
+      compiler.run(Arguments{"-o", fs::absolute(request.program)} + inputs + compiler.link_flags(),
+                   request.scratch, request.limits);
+  return outcome.succeeded() ? BuildResult{} : explain_link_failure(outcome, request.source);
 }
 
 }  // namespace
 
 BuildResult build(const BuildRequest& request) {
-  const std::vector<RewrittenFile> files =
-      rewrite_program(request.source, {stand_in_folder(), request.include_folders});
-  for (const RewrittenFile& file : files) {
-    workbook::write_file(request.scratch / file.name, file.text);
-  }
-  workbook::write_file(request.scratch / kUnit, unit_text(request, files.front()));
-
   const Compiler compiler = find_compiler();
-  const workbook::Outcome compiled = compile(compiler, request, files);
-  if (!compiled.succeeded()) return explain_compile_failure(compiled, files);
-  const workbook::Outcome linked = link(compiler, request);
-  return linked.succeeded() ? BuildResult{} : explain_link_failure(linked, files.front());
+  std::vector<fs::path> sources = request.other_sources;
+  sources.insert(sources.begin(), request.source);
+
+  Arguments objects;
+  for (const fs::path& source : sources) {
+    const fs::path folder = std::to_string(objects.size());
+    const std::string epilogue = objects.empty() ? request.epilogue : "";
+    BuildResult result =
+        build_object(compiler, request, source, epilogue, request.scratch / folder);
+    if (result.status != BuildStatus::kBuilt) return result;
+    objects.push_back(folder / kObject);
+  }
+  return link(compiler, request, objects);
 }
 
 }  // namespace sim

@@ -12,6 +12,8 @@ namespace sim {
 struct BuildRequest {
   std::filesystem::path source;
   std::string epilogue;  // Code compiled after the source, as if it stood at its end.
+  std::vector<std::filesystem::path>
+      other_sources;  // Each is compiled on its own, with no epilogue.
   std::vector<std::filesystem::path> include_folders;
   std::vector<std::string> definitions;          // NAME or NAME=VALUE.
   std::vector<std::filesystem::path> libraries;  // Prebuilt, uninstrumented archives.

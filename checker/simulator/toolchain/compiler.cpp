@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <iterator>
+#include <sstream>
 
 #include "base/errors.hpp"
 
@@ -10,37 +12,34 @@ namespace sim {
 
 namespace fs = std::filesystem;
 
+namespace {
+
 // Optimisation would split and merge accesses, and reorder the blocks by which warps reconverge.
+constexpr const char* kFlags =
+    "-std=gnu++17 -O0 -g -gdwarf-4 -pipe -fno-omit-frame-pointer -fno-strict-aliasing "
+    "-fno-builtin-printf -U_FORTIFY_SOURCE -Wno-attributes";
+
+constexpr const char* kGccFlags =
+    "-fsanitize=thread,bounds-strict -fsanitize-coverage=trace-pc "
+    "--param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0 "
+    "-fno-diagnostics-show-caret -fdiagnostics-column-unit=byte";
+
+constexpr const char* kClangFlags =
+    "-fsanitize=thread,array-bounds -fsanitize-coverage=bb,no-prune,trace-pc "
+    "-mllvm -tsan-distinguish-volatile -mllvm -tsan-instrument-read-before-write "
+    "-mllvm -tsan-instrument-func-entry-exit=0 -Wno-c++11-narrowing -Wno-register "
+    "-fno-caret-diagnostics";
+
+Arguments words_of(const char* text) {
+  std::istringstream words(text);
+  return {std::istream_iterator<std::string>(words), {}};
+}
+
+}  // namespace
+
 Arguments Compiler::compile_flags() const {
-  const Arguments both = {"-std=gnu++17",
-                          "-O0",
-                          "-g",
-                          "-gdwarf-4",
-                          "-w",
-                          "-pipe",
-                          "-fno-omit-frame-pointer",
-                          "-fno-strict-aliasing",
-                          "-fno-builtin-printf",
-                          "-U_FORTIFY_SOURCE",
-                          "-I",
-                          stand_in_folder()};
-  if (is_clang) {
-    return both + Arguments{"-fsanitize=thread,array-bounds",
-                            "-fsanitize-coverage=bb,no-prune,trace-pc",
-                            "-mllvm",
-                            "-tsan-distinguish-volatile",
-                            "-mllvm",
-                            "-tsan-instrument-read-before-write",
-                            "-mllvm",
-                            "-tsan-instrument-func-entry-exit=0",
-                            "-Wno-c++11-narrowing",
-                            "-fno-caret-diagnostics"};
-  }
-  return both +
-         Arguments{
-             "-fsanitize=thread,bounds-strict",     "-fsanitize-coverage=trace-pc",
-             "--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0",
-             "-fno-diagnostics-show-caret",         "-fdiagnostics-column-unit=byte"};
+  return words_of(kFlags) + words_of(is_clang ? kClangFlags : kGccFlags) +
+         Arguments{"-I", stand_in_folder()};
 }
 
 Arguments Compiler::link_flags() const {

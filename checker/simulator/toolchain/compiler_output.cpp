@@ -40,6 +40,7 @@ bool tells_origin(const Remark& note) {
 std::vector<CompilerError> parse_errors(std::string_view output) {
   std::vector<CompilerError> errors;
   std::vector<Remark> required_from;  // g++ lists these before the error.
+  bool in_error = false;              // Rather than in a warning, whose notes are of no interest.
   std::istringstream lines{std::string(output)};
   for (std::string line; std::getline(lines, line);) {
     std::optional<Remark> remark = parse(line, ": error: ");
@@ -47,9 +48,13 @@ std::vector<CompilerError> parse_errors(std::string_view output) {
     if (remark) {
       errors.push_back({*remark, std::move(required_from), {}});
       required_from.clear();
+      in_error = true;
+    } else if (parse(line, ": warning: ")) {
+      required_from.clear();
+      in_error = false;
     } else if ((remark = parse(line, ":   "))) {
       required_from.push_back(*remark);
-    } else if ((remark = parse(line, ": note: ")) && !errors.empty()) {
+    } else if ((remark = parse(line, ": note: ")) && in_error) {
       CompilerError& error = errors.back();
       if (!tells_origin(*remark)) {
         error.notes.push_back(*remark);

@@ -87,6 +87,10 @@ std::string wording(const CompilerError& error) {
     return "a launch is written kernel<<<blocks, threads>>>(arguments), where the bytes of shared "
            "memory and a stream may follow the threads";
   }
+  if (mentions(text, "vla]") || mentions(text, "vla-")) {
+    return "in device code an array's size must be a constant: use constexpr, or dynamic shared "
+           "memory";
+  }
   if (mentions(text, "Launch<") || mentions(text, "Argument<") || mentions(text, "sim_arguments")) {
     return "these arguments do not fit the kernel's parameters";
   }
@@ -215,11 +219,19 @@ BuildResult explain_compile_failure(const workbook::Outcome& outcome, const File
   return {BuildStatus::kCompileError, message};
 }
 
-BuildResult explain_link_failure(const workbook::Outcome& outcome, const RewrittenFile& source) {
+BuildResult explain_link_failure(const workbook::Outcome& outcome,
+                                 const std::filesystem::path& source) {
   if (const auto result = over_limit(outcome)) return *result;
-  const std::string file = workbook::shown_path(source.original);
+  const std::string file = workbook::shown_path(std::filesystem::absolute(source));
   std::istringstream lines(outcome.output);
   for (std::string line; std::getline(lines, line);) {
+    if (mentions(line, "multiple definition of") || mentions(line, "duplicate symbol")) {
+      const std::size_t words =
+          std::min(line.find("multiple definition"), line.find("duplicate symbol"));
+      const std::string complaint = line.substr(words, line.find(';', words) - words);
+      return {BuildStatus::kCompileError,
+              fmt::format("{}: error: {}", file, without_our_names(complaint))};
+    }
     const std::optional<std::string> symbol = undefined_symbol(line);
     if (!symbol) continue;
     if (*symbol == "main" || *symbol == "_main") {

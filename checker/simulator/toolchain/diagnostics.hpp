@@ -11,6 +11,7 @@ namespace sim {
 // Both throw workbook::Unavailable if the tool failed for a reason that is not in the program.
 BuildResult explain_compile_failure(const workbook::Outcome& outcome,
                                     const std::vector<RewrittenFile>& files);
-BuildResult explain_link_failure(const workbook::Outcome& outcome, const RewrittenFile& source);
+BuildResult explain_link_failure(const workbook::Outcome& outcome,
+                                 const std::filesystem::path& source);
 
 }  // namespace sim

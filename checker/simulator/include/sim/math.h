@@ -89,3 +89,20 @@ SIM_SIN_AND_COS(sincospi, float, sinpif, cospif)
 SIM_SIN_AND_COS(sincospif, float, sinpif, cospif)
 // clang-format on
 #undef SIM_SIN_AND_COS
+
+#define SIM_SPLIT(name, Part)                        \
+  SIM_INLINE float sim_##name(float x, Part* part) { \
+    Part local;                                      \
+    const float rest = name(x, &local);              \
+    *part = local;                                   \
+    return rest;                                     \
+  }
+
+// clang-format off
+SIM_SPLIT(modff, float)
+SIM_SPLIT(frexpf, int)
+// clang-format on
+#undef SIM_SPLIT
+
+#define modff sim_modff
+#define frexpf sim_frexpf

@@ -39,6 +39,10 @@
 #define SIM_UNOBSERVED __attribute__((no_sanitize("thread")))
 #endif
 
+#define SIM_DEVICE_CODE_BEGINS \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wvla\"")
+#define SIM_DEVICE_CODE_ENDS _Pragma("GCC diagnostic pop")
+
 #define SIM_TEXT(...) #__VA_ARGS__
 
 namespace sim {

@@ -1,4 +1,5 @@
 // What the rewriter makes of __shared__ and device variables: references to the engine's storage.
+// A linkage is `static` or nothing.
 #pragma once
 
 #include <sim/abi.h>
@@ -9,22 +10,23 @@
 // A __shared__ declaration is kept as the members of a struct, from which the compiler tells each
 // variable's type and alignment.
 #define SIM_LAYOUT(first) sim_layout_##first
-#define SIM_SHARED(first, name) SIM_SHARED_AS(decltype(SIM_LAYOUT(first)::name), first, name)
-#define SIM_EXTERN_SHARED(first, name) \
-  SIM_SHARED_AS(::sim::Unbounded<decltype(SIM_LAYOUT(first)::name)>, first, name)
-#define SIM_SHARED_AS(Type, first, name)                           \
+#define SIM_SHARED(linkage, first, name) \
+  SIM_SHARED_AS(decltype(SIM_LAYOUT(first)::name), linkage, first, name)
+#define SIM_EXTERN_SHARED(linkage, first, name) \
+  SIM_SHARED_AS(::sim::Unbounded<decltype(SIM_LAYOUT(first)::name)>, linkage, first, name)
+#define SIM_SHARED_AS(Type, linkage, first, name)                  \
   static constexpr ::sim::Variable sim_variable_##name =           \
       ::sim::variable_of<Type>(#name, alignof(SIM_LAYOUT(first))); \
-  auto& name = *static_cast<std::add_pointer_t<Type>>(SIM_CLAIM(name))
-#define SIM_CLAIM(name) ::sim::shared_storage(sim_variable_##name)
+  linkage auto& name =                                             \
+      *static_cast<std::add_pointer_t<Type>>(::sim::shared_storage(sim_variable_##name))
 
 // A device variable's declaration is kept under another name, to hold its initial value.
 #define SIM_INITIAL(name) sim_initial_##name
 #define SIM_EXTERN_VARIABLE(name) extern decltype(SIM_INITIAL(name))& name
-#define SIM_DEVICE_VARIABLE(space, name)                                                      \
+#define SIM_DEVICE_VARIABLE(linkage, space, name)                                             \
   static constexpr ::sim::Variable sim_variable_##name =                                      \
       ::sim::variable_of<decltype(SIM_INITIAL(name))>(#name, __alignof__(SIM_INITIAL(name))); \
-  decltype(SIM_INITIAL(name))& name =                                                         \
+  linkage decltype(SIM_INITIAL(name))& name =                                                 \
       *static_cast<decltype(&SIM_INITIAL(name))>(::sim::device_storage(                       \
           sim_variable_##name, ::sim::Space::space, (const void*)&SIM_INITIAL(name)))
 

@@ -144,7 +144,7 @@ void enter_kernel(const KernelInfo& info, const PointerParameter* parameters, in
   thread.kernel_frame = from.frame;
 
   Launch& launch = *current.launch;
-  if (launch.kernel != nullptr) return;
+  if (launch.kernel != nullptr) return claim_file_scope_shared();
   Kernel& kernel = kernel_at(_Unwind_FindEnclosingFunction(pointer_to(from.pc)));
   kernel.name = info.name;
   kernel.max_threads = info.max_threads;
@@ -152,6 +152,7 @@ void enter_kernel(const KernelInfo& info, const PointerParameter* parameters, in
   launch.kernel = &kernel;
   launch.parameters.assign(parameters, parameters + count);
   events::launch_began();
+  claim_file_scope_shared();
 }
 
 int block_barrier(BarrierVote vote, bool predicate) {

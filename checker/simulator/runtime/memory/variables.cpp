@@ -17,6 +17,7 @@ namespace {
 std::unordered_map<const Variable*, Buffer*> shared_buffers;
 std::vector<Buffer*> variables;
 std::vector<Buffer*> claimed;
+std::vector<const Variable*> file_scope_shared;
 
 Buffer& allocate_variable(Memory memory, std::size_t bytes) {
   Buffer* const buffer = allocate(memory, Origin::kVariable, bytes);
@@ -58,6 +59,7 @@ Memory memory_of(Space space) {
 
 void* shared_storage(const Variable& variable) {
   Buffer& buffer = shared_buffer(variable);
+  if (running == nullptr) file_scope_shared.push_back(&variable);
   if (running != nullptr && !buffer.open) claim_shared(buffer);
   return pointer_to(buffer.begin);
 }
@@ -79,6 +81,10 @@ void claim_shared(Buffer& buffer) {
   poison(buffer);
   buffer.open = true;
   claimed.push_back(&buffer);
+}
+
+void claim_file_scope_shared() {
+  for (const Variable* variable : file_scope_shared) shared_storage(*variable);
 }
 
 void give_up_shared() {

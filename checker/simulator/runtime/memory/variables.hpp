@@ -19,6 +19,7 @@ struct SavedVariable {
 
 // Gives the running block its own, unwritten, instance of the variable.
 void claim_shared(Buffer& buffer);
+void claim_file_scope_shared();  // No kernel declares these, and any may use them.
 void give_up_shared();
 std::vector<SavedVariable> save_shared();
 void restore_shared(std::vector<SavedVariable> saved);

@@ -1,4 +1,4 @@
-// simcc: builds one .cu file for the simulator, as nvcc would build it for a GPU.
+// simcc: builds a CUDA program for the simulator, as nvcc would build it for a GPU.
 
 #include <fmt/core.h>
 
@@ -18,7 +18,7 @@ constexpr int kExitUnavailable = 3;
 constexpr int kExitUsage = 64;
 
 constexpr const char* kUsage =
-    "usage: simcc FILE.cu -o PROGRAM [-I FOLDER]... [-D NAME[=VALUE]]... [ARCHIVE.a]...\n"
+    "usage: simcc FILE.cu... -o PROGRAM [-I FOLDER]... [-D NAME[=VALUE]]... [ARCHIVE.a]...\n"
     "       simcc --precompile\n";
 
 sim::BuildRequest parse(const std::vector<std::string>& words) {
@@ -38,18 +38,19 @@ sim::BuildRequest parse(const std::vector<std::string>& words) {
       request.definitions.push_back(value());
     } else if (word->ends_with(".a")) {
       request.libraries.emplace_back(*word);
-    } else if (word->starts_with("-") || !request.source.empty()) {
-      throw workbook::UsageError("unexpected " + *word);
-    } else {
+    } else if (word->starts_with("-")) {
+      throw workbook::UsageError("unknown option " + *word);
+    } else if (request.source.empty()) {
       request.source = *word;
+    } else {
+      request.other_sources.emplace_back(*word);
     }
   }
   if (request.source.empty() || request.program.empty()) {
     throw workbook::UsageError("a source file and -o PROGRAM are needed");
   }
-  std::error_code ignored;
-  if (std::filesystem::equivalent(request.source, request.program, ignored)) {
-    throw workbook::UsageError("the program would overwrite its source");
+  if (request.program.extension() == ".cu" || request.program.extension() == ".cpp") {
+    throw workbook::UsageError("-o names a source file, which the program would overwrite");
   }
   return request;
 }

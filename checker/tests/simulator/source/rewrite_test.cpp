@@ -6,18 +6,22 @@
 
 namespace {
 
-std::string without_blanks(std::string text) {
+// Leaves out blanks, and the marks around every device function's body.
+std::string essence(std::string text) {
+  for (const std::string_view mark : {"SIM_DEVICE_CODE_BEGINS", "SIM_DEVICE_CODE_ENDS"}) {
+    for (std::size_t at; (at = text.find(mark)) != std::string::npos;) text.erase(at, mark.size());
+  }
   std::erase(text, ' ');
   return text;
 }
 
 void check_becomes(const std::string& cuda, const std::string& plain) {
-  CHECK(without_blanks(sim::rewrite(cuda)) == without_blanks(plain));
+  CHECK(essence(sim::rewrite(cuda)) == essence(plain));
 }
 
 void check_holds(const std::string& cuda, const std::string& part) {
   const std::string plain = sim::rewrite(cuda);
-  CHECK_MESSAGE(without_blanks(plain).find(without_blanks(part)) != std::string::npos, plain);
+  CHECK_MESSAGE(essence(plain).find(essence(part)) != std::string::npos, plain);
 }
 
 bool is_refused(const std::string& cuda) {
@@ -43,11 +47,12 @@ TEST_CASE("what only looks like CUDA stays") {
   for (const std::string text :
        {"// k<<<1, 1>>>()", "puts(\"__shared__ int a; k<<<1, 1>>>()\");",
         "friend S& operator<<<T>(S&, T);", "A<B<C<int>>> nested(1);",
-        "#define BOTH __host__ __device__", "#define HELPER __device__ inline float",
-        "__device__ float f(float x = 1);", "__attribute__((__noinline__)) void f();",
+        "#define BOTH __host__ __device__", "#define TILE __shared__ float",
+        "#define HELPER __device__ inline float", "__device__ float f(float x = 1);",
+        "__attribute__((__noinline__)) void f();",
         "struct S { __device__ S() : a{1} {} __device__ bool operator<(S) const; };",
         "template <int N = 1> __device__ auto f() -> decltype(g(N)) { int x; }"}) {
-    CHECK(sim::rewrite(text) == text);
+    check_becomes(text, text);
   }
 }
 
@@ -64,12 +69,12 @@ TEST_CASE("a kernel names the pointer parameters that it uses") {
 }
 
 TEST_CASE("shared variables") {
+  check_becomes("void f() { static __shared__ P<int, 2> a[4], *b; }",
+                "void f() { struct SIM_LAYOUT(a) { P<int, 2> a[4], *b; }; SIM_SHARED(, a, a); "
+                "SIM_SHARED(, a, b); }");
   check_becomes(
-      "{ static __shared__ P<int, 2> a[4], *b; }",
-      "{ struct SIM_LAYOUT(a) { P<int, 2> a[4], *b; }; SIM_SHARED(a, a); SIM_SHARED(a, b); }");
-  check_becomes("alignas(16) extern __shared__ char s[];",
-                "struct SIM_LAYOUT(s) { alignas(16) char s[1]; }; SIM_EXTERN_SHARED(s, s);");
-  check_holds("extern __shared__ int s[]; __device__ int f() { return s[0]; }", "{ SIM_CLAIM(s);");
+      "alignas(16) extern __shared__ char s[];",
+      "struct SIM_LAYOUT(s) { alignas(16) char s[1]; }; SIM_EXTERN_SHARED(static, s, s);");
   check_holds("__device__ void f() { __shared__ int a, b; g([] { return a + b; }); }", "[&a, &b]");
   check_holds("__device__ void f() { __shared__ int a; auto g = [=] { a++; }; }", "[=, &a]");
 }
@@ -77,13 +82,23 @@ TEST_CASE("shared variables") {
 TEST_CASE("device variables") {
   check_becomes(
       "__constant__ float w[] = {1, 2}, b;",
-      "float SIM_INITIAL(w)[] = {1, 2}, SIM_INITIAL(b); SIM_DEVICE_VARIABLE(kConstant, w); "
-      "SIM_DEVICE_VARIABLE(kConstant, b);");
+      "float SIM_INITIAL(w)[] = {1, 2}, SIM_INITIAL(b); SIM_DEVICE_VARIABLE(, kConstant, w); "
+      "SIM_DEVICE_VARIABLE(, kConstant, b);");
   check_holds("namespace n { __device__ __managed__ int a{1}; }",
-              "SIM_DEVICE_VARIABLE(kManaged, a); }");
+              "SIM_DEVICE_VARIABLE(, kManaged, a); }");
   check_holds("__device__ int (*op)(int) = f;", "int (*SIM_INITIAL(op))(int) = f;");
-  check_holds("__device__ const float* p;", "SIM_DEVICE_VARIABLE(kDevice, p)");
+  check_holds("__device__ const float* p;", "SIM_DEVICE_VARIABLE(, kDevice, p)");
+  check_holds("struct S { __device__ int f(); } static __device__ s;",
+              "SIM_DEVICE_VARIABLE(static, kDevice, s)");
+  check_becomes("struct { __device__ int f(); } on_host;",
+                "struct { __device__ int f(); } on_host;");
   check_becomes("__constant__ constexpr int kSize = 4;", "constexpr int kSize = 4;");
+}
+
+TEST_CASE("a macro may stand for a qualifier") {
+  check_holds("#define KERNEL __global__ void\nKERNEL k(int* p) { *p; }", "sim_names, p);");
+  check_holds("#define LOCAL __shared__\nvoid f() { LOCAL int a; }", "SIM_LAYOUT(a) { int a; }");
+  check_holds("#define DEVICE __device__\nDEVICE int n;", "\nint SIM_INITIAL(n);");
 }
 
 TEST_CASE("a call is refused only when there is no doubt") {
@@ -93,6 +108,8 @@ TEST_CASE("a call is refused only when there is no doubt") {
   CHECK(is_refused("template <int> __global__ void k() {} void g() { k<2>(); }"));
   CHECK_FALSE(is_refused("int f(float); __device__ int f(int); " + call));
   CHECK_FALSE(is_refused("__host__ __device__ int f(int); " + call));
+  CHECK_FALSE(is_refused("__device__ int rand(int); __global__ void k() { rand(1); }"));
+  CHECK_FALSE(is_refused("__global__ void sum() {} void g() { std::vector<int> sum(3); }"));
   CHECK_FALSE(is_refused("constexpr int f(int); " + call));
   CHECK_FALSE(is_refused("HOST_DEVICE int f(int); " + call));
   CHECK_FALSE(is_refused("#define both __host__ __device__\nboth int f(int); " + call));

@@ -56,6 +56,34 @@ __global__ void hello() {
   CHECK(mentions(broken.message, "    2 | int x = y;"));
 }
 
+TEST_CASE("a program may have several files, which share a header's variables and kernels" *
+          doctest::test_suite("slow")) {
+  Workbench bench;
+  workbook::write_file(bench.folder / "both.cuh", R"(#ifndef BOTH
+#define BOTH
+static __constant__ int own = NUMBER;
+__shared__ int posted[2];
+__global__ void second();
+#endif)");
+  workbook::write_file(bench.folder / "second.cu", R"(#define NUMBER 2
+#include "both.cuh"
+__global__ void second() {
+  posted[threadIdx.x] = own + blockIdx.x;
+  __syncthreads();
+  if (threadIdx.x == 0) printf("%d ", posted[1]);
+})");
+  bench.request.other_sources = {bench.folder / "second.cu"};
+  CHECK(bench.output_of(bench.build(R"(#define NUMBER 1
+#include "both.cuh"
+static __global__ void first() { printf("%d ", own); }
+int main() { first<<<1, 1>>>(); second<<<2, 2>>>(); cudaDeviceSynchronize(); })")) == "1 2 3 ");
+  CHECK(bench.findings().faults.empty());
+
+  const sim::BuildResult twice = bench.build("__global__ void second() {}\nint main() {}");
+  CHECK(twice.status == sim::BuildStatus::kCompileError);
+  CHECK(mentions(twice.message, "second()"));
+}
+
 TEST_CASE("a compiler that is missing or broken is not the program's fault") {
   Workbench bench;
   const fs::path compiler = bench.folder / "c++";

@@ -99,6 +99,8 @@ TEST_CASE("what nvcc refuses is a compile error" * doctest::test_suite("slow")) 
            {kKernel, "  out[0] = on_host(n);", "host function on_host"},
            {kKernel, "  out[0] = std::max(n, 1);", "std::max"},
            {kKernel, "  __shared__ int count = 0;", "cannot have an initializer"},
+           {kKernel, "  out[0] = rand();", "only on the host"},
+           {kKernel, "  float row[n];", "must be a constant"},
            {kKernel, "  threadIdx.x = 0;", "threadIdx"},
            {kMain, "  fill(p, 1);", "must be launched"},
            {kMain, "  on_host<<<1, 1>>>(1);", "not a kernel"},
@@ -140,7 +142,7 @@ __global__ void kernel() {
   HALT(); on_host(); kernel(); it's not even C++ <<<
 #endif
 }
-int main() { kernel<<<1, 1>>>(); }
+int main(int count, char**) { int on_the_host_only[count]; kernel<<<1, 1>>>(); }
 )");
   CHECK_MESSAGE(result.status == sim::BuildStatus::kBuilt, result.message);
 }

@@ -66,6 +66,9 @@ __global__ void arithmetic() {
   EACH(moderate, float(hsqrt(One(a))) + float(hrsqrt(One(a))) + float(hrcp(One(a))));
   EACH(moderate, float(hexp(One(a))) + float(hlog(One(a))) + float(hsin(One(a))));
 
+  One counter = 0;
+  EACH(moderate, (counter *= One(a), ++counter, counter--, float(counter++)));
+
   PAIRS(__hadd2);
   PAIRS(__hmul2);
   PAIRS(__hmax2);

@@ -62,6 +62,10 @@ __global__ void math() {
   SHOW((__sincosf(a, &s, &c), s + 2 * c));
   SHOW((sincospif(a, &s, &c), s + 2 * c));
 
+  int exponent;
+  SHOW((c = modff(a, &s), c + 2 * s));
+  SHOW((c = frexpf(a, &exponent), c + exponent));
+
   const cuComplex z = make_cuComplex(3, -4);
   SHOW(cuCimagf(cuCdivf(cuCfmaf(z, make_cuFloatComplex(a, 1), z), cuConjf(z))));
   SHOW(cuCabs(cuCsub(cuComplexFloatToDouble(z), make_cuDoubleComplex(1, a))));
