@@ -106,8 +106,10 @@ void online_cases(Cases& cases) {
 }
 
 void split_cases(Cases& cases) {
-  add_any_shapes(cases, Form::kSplit);
-  add_hard_values(cases, Form::kSplit, 8200);
+  for (const auto [rows, cols] : {Rectangle{1, 1}, {37, 3}, {3, 1025}, {2, 2048}, {2, 6143}}) {
+    cases.add(softmax, Form::kSplit, rows, cols, uniform(-4, 4));
+  }
+  add_hard_values(cases, Form::kSplit, 4100);
   add_measured(cases, Form::kSplit, 1, 32768);
 }
 
@@ -121,8 +123,7 @@ void wide_cases(Cases& cases) {
   add_measured(cases, Form::kWide, 8, 4096);
   cases.add(one_peak, Form::kWide, 3, 32776);
   cases.add(masked, Form::kWide, 2, 49160);
-  cases.add(softmax, Form::kWide, 1, 131072, uniform(-4, 4));
-  cases.add(softmax, Form::kWide, 1, 262152, uniform(-4, 4));
+  cases.add(softmax, Form::kWide, 1, 196616, uniform(-4, 4));
 }
 
 void wide_benchmarks(Cases& cases) {

@@ -3,9 +3,9 @@
 //   q, out   [batch][tokens][heads][head_dim]
 //   k, v     [batch][tokens][kv_heads][head_dim]
 //
-// A block owns 128 queries of one head, and meets their keys 128 at a time. The producer is
-// written, and attention_tiles.cuh has both matrix products: read it first. You write the
-// consumers.
+// A block owns 128 queries of one head, and meets their keys 128 at a time. You write the
+// consumers. The producer is here, and both matrix products are in common/attention_tiles.cuh:
+// read that first.
 //
 // Get it right with one thing happening at a time. Then keep the tensor cores busy during the
 // softmax: start the next product before it, and let the two warpgroups take turns (wait_for_turn
@@ -62,6 +62,9 @@ __global__ void __launch_bounds__(kThreads, 1)
                             const __grid_constant__ CUtensorMap k,
                             const __grid_constant__ CUtensorMap v, bf16* out, int tokens, int heads,
                             int kv_heads) {
+  // Remove this line last. Consumers that stop at a TODO would leave the producer waiting for ever.
+  TODO();
+
   extern __shared__ Shared shared_memory[];
   Shared& shared = shared_memory[0];
   if (threadIdx.x == 0) {
