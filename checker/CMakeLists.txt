@@ -44,3 +44,16 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(checker ${cli_sources})
 target_link_libraries(checker PRIVATE report problems CLI11::CLI11)
 target_compile_definitions(checker PRIVATE WORKBOOK_VERSION="${PROJECT_VERSION}")
+
+workbook_tests(base LINKS base)
+workbook_tests(problems LINKS problems problem_kit)
+workbook_tests(course LINKS course)
+workbook_tests(grading LINKS report problems)
+workbook_tests(cli LINKS nlohmann_json::nlohmann_json)
+add_dependencies(cli_tests checker)
+
+# The learner's own files are left out of the first of these, so that it passes whatever they hold.
+add_test(NAME solutions COMMAND checker verify --solutions-only saxpy transpose reduce_sum softmax
+                                saxpy_wide vecadd rgb_to_gray matmul_tiled)
+add_test(NAME course COMMAND checker verify --seed 1 --mutants 4)
+set_tests_properties(course PROPERTIES LABELS slow PROCESSORS 16 TIMEOUT 3000)

@@ -51,7 +51,7 @@ std::string glue_of(const Recipe& recipe) {
 
 Program explained(Program program, const Recipe& recipe) {
   if (program.status == BuildStatus::kCompileError && recipe.main != Main::kOwn) {
-    program.message = explain_glue_errors(program.message, *recipe.signature);
+    program.message = explain_glue_errors(program.message, recipe.source.text, *recipe.signature);
   }
   return program;
 }
@@ -134,7 +134,7 @@ Program run_nvcc(Arguments arguments, const Recipe& recipe, const ScratchFolder&
                                .environment = {{"TMPDIR", "."}, {"LC_ALL", "C"}},
                                .directory = scratch.path(),
                                .limits = kCompilerLimits});
-  if (outcome.succeeded()) return {.file = scratch / output};
+  if (outcome.succeeded()) return {.file = scratch / output, .source = recipe.source.file};
   if (outcome.ending != Ending::kExited) {
     return {BuildStatus::kCompileError, "nvcc ran out of time or memory on this file."};
   }
@@ -165,7 +165,7 @@ Program build_for_simulator(const Recipe& recipe, const ScratchFolder& scratch) 
   if (uses_images(recipe.source)) request.libraries.push_back(image_library());
   fs::create_directory(request.scratch);
   const sim::BuildResult result = sim::build(request);
-  return explained({result.status, result.message, request.program}, recipe);
+  return explained({result.status, result.message, request.program, request.source}, recipe);
 }
 
 Program build_for_gpu(const Recipe& recipe, const Gpu& gpu, const ScratchFolder& scratch) {

@@ -35,6 +35,7 @@ struct Program {
   BuildStatus status = BuildStatus::kBuilt;
   std::string message;  // If it was not built.
   fs::path file;
+  fs::path source;
 };
 
 // Each works in `scratch`, where the program is left. A broken toolchain throws Unavailable.

@@ -10,10 +10,10 @@ sim::Findings read_findings(const fs::path& file) {
   return sim::findings_from_text(read_file(file)).value_or(sim::Findings{});
 }
 
-Execution execute(const fs::path& program, const std::vector<std::string>& arguments,
+Execution execute(const Program& program, const std::vector<std::string>& arguments,
                   const RunSettings& settings, const ScratchFolder& scratch) {
   const fs::path findings_file = scratch / "final.findings";
-  Command command{.argv = {program.string()},
+  Command command{.argv = {program.file.string()},
                   .environment = {{"WORKBOOK_SIM_FINDINGS", findings_file.string()}},
                   .directory = settings.interactive ? fs::path() : scratch.path(),
                   .limits = settings.limits,
@@ -31,7 +31,8 @@ Execution execute(const fs::path& program, const std::vector<std::string>& argum
                       {find_cuda_tool("compute-sanitizer").value().string(), "--tool=memcheck",
                        "--report-api-errors=no", "--print-limit=8", "--log-file=" + log.string()});
   Outcome outcome = run(watched);
-  const SanitizerLog said = parse_sanitizer_log(fs::exists(log) ? read_file(log) : "");
+  const SanitizerLog said =
+      parse_sanitizer_log(fs::exists(log) ? read_file(log) : "", program.source);
   if (!said.worked && outcome.ending == Ending::kExited) return {run(command)};
   return {std::move(outcome), {.faults = said.faults}, true};
 }

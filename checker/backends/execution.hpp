@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
+#include "backends/build.hpp"
 #include "base/process.hpp"
 #include "simulator/findings.hpp"
 
@@ -28,7 +28,7 @@ struct Execution {
   bool sanitized = false;  // False if compute-sanitizer would not work on this machine.
 };
 
-Execution execute(const fs::path& program, const std::vector<std::string>& arguments,
+Execution execute(const Program& program, const std::vector<std::string>& arguments,
                   const RunSettings& settings, const ScratchFolder& scratch);
 
 // Empty findings if there is no such file, or it is cut short.

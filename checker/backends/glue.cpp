@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
+#include "simulator/source/source_file.hpp"
 
 namespace workbook {
 namespace {
@@ -53,7 +56,8 @@ std::string glue_for(const std::string& function, const Case& signature) {
                      fmt::arg("function", function), fmt::arg("arguments", join(arguments, ", ")));
 }
 
-std::string explain_glue_errors(const std::string& complaints, const Case& signature) {
+std::string explain_glue_errors(const std::string& complaints, const std::string& source,
+                                const Case& signature) {
   std::vector<std::string> own;
   bool has_own_error = false;
   for (const std::string& line : split_lines(complaints)) {
@@ -62,7 +66,8 @@ std::string explain_glue_errors(const std::string& complaints, const Case& signa
     own.push_back(line);
   }
   if (has_own_error || !contains(complaints, kGlueName)) return join(own, "\n");
-  if (contains(complaints, "expected") && contains(complaints, "}")) {
+  const std::string code = sim::without_comments(source);
+  if (std::count(code.begin(), code.end(), '{') > std::count(code.begin(), code.end(), '}')) {
     return "The file ends too soon: is a closing brace missing?";
   }
 

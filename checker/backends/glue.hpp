@@ -12,6 +12,7 @@ std::string glue_for(const std::string& function, const Case& signature);
 
 // A compiler's complaint about the glue means that solve() is not as it should be: this says so.
 // Complaints about the learner's own lines are returned as they are.
-std::string explain_glue_errors(const std::string& complaints, const Case& signature);
+std::string explain_glue_errors(const std::string& complaints, const std::string& source,
+                                const Case& signature);
 
 }  // namespace workbook

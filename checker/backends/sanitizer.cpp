@@ -22,7 +22,7 @@ std::vector<Report> split_reports(const std::string& log) {
   return reports;
 }
 
-sim::Fault to_fault(const Report& report) {
+sim::Fault to_fault(const Report& report, const std::filesystem::path& source) {
   sim::Fault fault{.title = "compute-sanitizer: " + report.front()};
   std::vector<std::string> details;
   for (const std::string& line : report) {
@@ -32,19 +32,20 @@ sim::Fault to_fault(const Report& report) {
       const std::size_t colon = line.rfind(':');
       if (in == std::string::npos || colon == std::string::npos || colon < in) continue;
       fault.file = line.substr(in + 4, colon - in - 4);
+      if (fault.file == source.filename()) fault.file = source;  // It gives no folders.
       fault.line = std::atoi(line.c_str() + colon + 1);
     } else if (&line != &report.front()) {
-      details.push_back(line);
+      details.push_back(line.starts_with("by thread") ? line + "." : line);
     }
   }
-  fault.message = join(details, "\n");
+  fault.message = join(details, " ");
   if (contains(fault.title + fault.message, "isaligned")) fault.kind = sim::FaultKind::kMisaligned;
   return fault;
 }
 
 }  // namespace
 
-SanitizerLog parse_sanitizer_log(const std::string& log) {
+SanitizerLog parse_sanitizer_log(const std::string& log, const std::filesystem::path& source) {
   SanitizerLog result{.worked = contains(log, "COMPUTE-SANITIZER")};
   for (const Report& report : split_reports(log)) {
     const std::string& heading = report.front();
@@ -55,7 +56,7 @@ SanitizerLog parse_sanitizer_log(const std::string& log) {
     const bool is_fault = heading.starts_with("Invalid ") || heading.starts_with("Misaligned ") ||
                           heading.starts_with("Out-of-range ");
     if (!is_fault) continue;
-    const sim::Fault fault = to_fault(report);
+    const sim::Fault fault = to_fault(report, source);
     const auto on_same_line = [&](const sim::Fault& other) { return other.line == fault.line; };
     if (std::none_of(result.faults.begin(), result.faults.end(), on_same_line)) {
       result.faults.push_back(fault);

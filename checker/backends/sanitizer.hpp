@@ -1,6 +1,7 @@
 // Reads what compute-sanitizer's memcheck wrote.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,6 @@ struct SanitizerLog {
   std::vector<sim::Fault> faults;  // The first for each line.
 };
 
-SanitizerLog parse_sanitizer_log(const std::string& log);
+SanitizerLog parse_sanitizer_log(const std::string& log, const std::filesystem::path& source);
 
 }  // namespace workbook

@@ -55,7 +55,7 @@ void throw_if_driver_failed(const Outcome& outcome) {
   throw Unavailable(std::string(trimmed(outcome.output.substr(at + strlen(kDriverFailure)))));
 }
 
-Trial run_trial(const fs::path& program, std::span<const Case> cases, const RunSettings& settings,
+Trial run_trial(const Program& program, std::span<const Case> cases, const RunSettings& settings,
                 const ScratchFolder& scratch) {
   const JobSettings job{.guard_device_arrays =
                             settings.backend == Backend::kGpu && !settings.sanitize};

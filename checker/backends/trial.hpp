@@ -32,7 +32,7 @@ struct Trial {
 };
 
 // Throws Unavailable if the driver could not do its own part, as when GPU memory is full.
-Trial run_trial(const fs::path& program, std::span<const Case> cases, const RunSettings& settings,
+Trial run_trial(const Program& program, std::span<const Case> cases, const RunSettings& settings,
                 const ScratchFolder& scratch);
 
 // Throws Unavailable if the output tells of such a failure.

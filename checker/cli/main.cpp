@@ -55,6 +55,16 @@ const Subcommand* find_subcommand(const std::string& name) {
   return found == kSubcommands.end() ? nullptr : found;
 }
 
+// The command that the word is nearer to than to any exercise, if there is one.
+std::optional<std::string> mistyped_command(const std::string& word) {
+  std::vector<std::string> names{"all"};
+  for (const Exercise& exercise : load_course(workbook_home()).exercises)
+    names.push_back(exercise.name);
+  for (const Subcommand& command : kSubcommands) names.emplace_back(command.name);
+  const std::optional<std::string> nearest = nearest_word(word, names);
+  return nearest && find_subcommand(*nearest) != nullptr ? nearest : std::nullopt;
+}
+
 // Takes the command's name out of the words. Options may stand before it.
 const Subcommand& take_subcommand(std::vector<std::string>& words) {
   const auto last = words.front().starts_with('-') ? words.end() : words.begin() + 1;
@@ -67,9 +77,8 @@ const Subcommand& take_subcommand(std::vector<std::string>& words) {
   const std::string& word = words.front();
   if (word == "build" || word == "test")
     throw UsageError("the launcher does that: ./workbook " + word);
-  const std::optional<std::string> nearest = nearest_word(word, command_names());
-  if (nearest && word != "all" && !load_course(workbook_home()).find_exercise(word)) {
-    throw UsageError(fmt::format("there is no command \"{}\". Did you mean {}?", word, *nearest));
+  if (const std::optional<std::string> meant = mistyped_command(word)) {
+    throw UsageError(fmt::format("there is no command \"{}\". Did you mean {}?", word, *meant));
   }
   return *find_subcommand("check");
 }

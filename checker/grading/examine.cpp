@@ -88,7 +88,7 @@ class Examination {
       verdict_.fail(compile_error(program.message));
     } else {
       const RunSettings run{.limits = limits(kMemoryLimit), .steps = kStepLimit};
-      const Trial trial = run_trial(program.file, cases_, run, scratch_);
+      const Trial trial = run_trial(program, cases_, run, scratch_);
       if (const std::string& gap = trial.runs.back().findings.unavailable; !gap.empty()) return gap;
       judge(trial, run);
       if (passing() && !settings_.only_case) judge_budgets(exercise_.budgets, verdict_);
@@ -109,14 +109,14 @@ class Examination {
     if (program.status != BuildStatus::kBuilt) return verdict_.fail(compile_error(program.message));
 
     RunSettings run{Backend::kGpu, false, limits(kGpuMemoryLimit)};
-    judge(run_trial(program.file, cases_, run, scratch_), run);
+    judge(run_trial(program, cases_, run, scratch_), run);
     if (not_simulated.empty() || !passing()) return;
 
     if (!find_cuda_tool("compute-sanitizer")) {
       return verdict_.skipped.push_back("compute-sanitizer: it is not installed");
     }
     run.sanitize = true;
-    const Trial trial = run_trial(program.file, cases_, run, scratch_);
+    const Trial trial = run_trial(program, cases_, run, scratch_);
     if (trial.sanitized) return judge(trial, run);
     verdict_.skipped.emplace_back("compute-sanitizer: it does not work on this machine");
   }

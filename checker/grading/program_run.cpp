@@ -69,7 +69,7 @@ std::optional<int> build_and_run(const Source& source, const ProgramSettings& se
                         {settings.time_limit, most_of_memory(), kOutputLimit},
                         settings.echo,
                         settings.echo != Echo::kNone};
-  const Execution execution = execute(program.file, settings.arguments, run, scratch);
+  const Execution execution = execute(program, settings.arguments, run, scratch);
   if (search.gpu && !execution.sanitized) {
     verdict.skipped.emplace_back("the search for faults: --backend sim makes it");
   }

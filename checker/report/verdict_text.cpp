@@ -41,9 +41,11 @@ std::string describe(const Failure& failure, const Verdict& verdict) {
 std::string trouble(const Verdict& verdict, bool colour) {
   std::string text;
   for (const sim::Fault& fault : verdict.faults) {
-    text += fmt::format("{}\n", trimmed(sim::describe(fault, colour)));
+    text += fmt::format("{}{}\n", text.empty() ? "" : "\n", trimmed(sim::describe(fault, colour)));
   }
-  for (const Failure& failure : verdict.failures) text += describe(failure, verdict);
+  for (const Failure& failure : verdict.failures) {
+    text += (text.empty() ? "" : "\n") + describe(failure, verdict);
+  }
   if (verdict.status == Status::kTodo) {
     text += fmt::format("{}: this TODO() is where your code goes\n", verdict.reason);
   } else if (verdict.status == Status::kUnavailable) {

@@ -1,0 +1,121 @@
+// Where a file runs, and the rules that an exercise adds to a right answer.
+
+#include "grading/budgets.hpp"
+#include "tests/grading/submissions.hpp"
+#include "tests/support/gpu.hpp"
+
+using namespace workbook;
+
+namespace {
+
+constexpr BackendChoice kSimulator = BackendChoice::kSimulator;
+
+const std::string kWithPtx =
+    saxpy_with(R"(if (i < n) asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(y[i]) : "f"(a), "f"(x[i]));)");
+
+Exercise with_budget(std::uint64_t store_sectors) {
+  Exercise exercise = exercise_of("saxpy");
+  exercise.budgets = {{sim::Count::kGlobalStoreSectors, true, store_sectors, "Advice."}};
+  return exercise;
+}
+
+constexpr std::uint64_t kSectorsInLastCase = 8751;  // 70,001 floats.
+
+}  // namespace
+
+TEST_CASE("a missing guard is told by its line, its thread and the smallest case") {
+  const Verdict verdict = grade(exercise_of("saxpy"), saxpy_with("y[i] += a * x[i];"), kSimulator);
+  REQUIRE(verdict.faults.size() == 1);
+  CHECK(verdict.faults[0].line == 7);
+  CHECK(contains(verdict.faults[0].message, "thread (1,0,0) of block (0,0,0)"));
+  CHECK(verdict.shown_case == "n = 1");
+}
+
+TEST_CASE("the pattern comes from the case that shows it best") {
+  const auto verdict_on = [](const char* launch) {
+    return grade(exercise_of("saxpy"), saxpy_with(kRightUpdate, launch), kSimulator);
+  };
+  const Verdict one_block = verdict_on("kernel<<<1, 256>>>(a, x, y, n);");
+  check_fails_with(one_block, "first-block-only");
+  CHECK(one_block.shown_case == "n = 257");
+  check_fails_with(verdict_on("kernel<<<n < 256 ? 1 : n / 256, 256>>>(a, x, y, n);"),
+                   "tail-unwritten");
+  check_fails_with(verdict_on("kernel<<<n / 256 + 1, 256>>>(a, x, y, n - 1);"), "tail-unwritten");
+}
+
+TEST_CASE("a budget is met at its limit, and missed above it, with the line") {
+  check_passes(grade(with_budget(kSectorsInLastCase), saxpy_with(kRightUpdate), kSimulator));
+  const Verdict verdict =
+      grade(with_budget(kSectorsInLastCase - 1), saxpy_with(kRightUpdate), kSimulator);
+  check_fails_with(verdict, "budget");
+  CHECK(verdict.failures.at(0).line == 7);
+  CHECK(contains(verdict.failures.at(0).message, "is 8,751, and the budget is at most 8,750"));
+}
+
+TEST_CASE("an exercise can make a warning an error") {
+  const std::string leaky =
+      saxpy_with(kRightUpdate, std::string("void* p; cudaMalloc(&p, 8);") + kRightLaunch);
+  Exercise exercise = exercise_of("saxpy");
+  const Verdict lenient = grade(exercise, leaky, kSimulator);
+  check_passes(lenient);
+  CHECK(lenient.faults.size() == 1);
+  exercise.errors = {sim::FaultKind::kLeak};
+  check_fails_with(grade(exercise, leaky, kSimulator), "leak");
+}
+
+TEST_CASE("a library is barred unless the exercise allows it") {
+  Exercise exercise = with_budget(1);
+  const std::string source = "#include <thrust/transform.h>\n";
+  check_fails_with(grade(exercise, source, kSimulator), "barred-library");
+  CHECK_FALSE(barred_library(exercise, "// " + source));
+  exercise.libraries = {"thrust"};
+  CHECK_FALSE(barred_library(exercise, source));
+}
+
+TEST_CASE("rules on PTX look at instructions only") {
+  const auto status_under = [](const PtxRule& rule) {
+    Verdict verdict;
+    judge_ptx({rule}, ".entry use_ex2(\n  // ex2\n  fma.rn.f64 %fd1, %fd2;\n", verdict);
+    return verdict.status;
+  };
+  CHECK(status_under({"fma\\.rn", true}) == Status::kPass);
+  CHECK(status_under({"ex2", true}) == Status::kFail);
+  CHECK(status_under({"\\.f64", false}) == Status::kFail);
+}
+
+TEST_CASE("a solve that does not fit is explained without the checker's own code") {
+  const Verdict verdict = grade(exercise_of("saxpy"), "void solve(float* y, int n) {}", kSimulator);
+  check_fails_with(verdict, "compile-error");
+  CHECK(contains(verdict.failures.at(0).message, "The checker calls solve(a, x, y, n)"));
+  CHECK_FALSE(contains(verdict.failures.at(0).message, "workbook_"));
+}
+
+TEST_CASE("a missing closing brace is not blamed on solve's parameters") {
+  std::string source = saxpy_with(kRightUpdate);
+  source.erase(source.rfind('}'));
+  const Verdict verdict = grade(exercise_of("saxpy"), source, kSimulator);
+  check_fails_with(verdict, "compile-error");
+  CHECK(contains(verdict.failures.at(0).message, "closing brace"));
+}
+
+TEST_CASE("where both can run a file, both do" * doctest::test_suite("gpu")) {
+  need_gpu();
+  const Verdict verdict =
+      grade(with_budget(kSectorsInLastCase), saxpy_with(kRightUpdate), BackendChoice::kAuto);
+  check_passes(verdict);
+  CHECK(verdict.backend() == "sim+gpu");
+  CHECK(verdict.skipped.empty());
+}
+
+TEST_CASE("the GPU decides what the simulator cannot run" * doctest::test_suite("gpu")) {
+  need_gpu();
+  const Verdict verdict = grade(with_budget(1), kWithPtx, BackendChoice::kAuto);
+  check_passes(verdict);
+  CHECK(verdict.backend() == "gpu");
+  CHECK(verdict.budgets_unmeasured);
+}
+
+TEST_CASE("an exercise for another card names it" * doctest::test_suite("gpu")) {
+  need_gpu();
+  CHECK(contains(find_gpu({990, true}).obstacle, "it needs sm_990a"));
+}
