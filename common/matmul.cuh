@@ -51,7 +51,8 @@ __device__ inline void load4(float* registers, const float* memory) {
 
 // And back.
 __device__ inline void store4(float* memory, const float* registers) {
-  *reinterpret_cast<float4*>(memory) = {registers[0], registers[1], registers[2], registers[3]};
+  const float4 four = {registers[0], registers[1], registers[2], registers[3]};
+  *reinterpret_cast<float4*>(memory) = four;
 }
 
 // Every pair of an a and a b, multiplied and added to its sum. Once the loops are unrolled each

@@ -1,0 +1,53 @@
+// c = a transpose(b) in bfloat16 with float32 sums, where n and k are multiples of 8. The second
+// problem here is for kernels that run only on a GPU, and adds cases too large for the simulator.
+
+#include "problems/gemm.hpp"
+
+namespace workbook {
+namespace {
+
+// Only one element in `every` is checked.
+void product(Case& c, GemmShape shape, int every) {
+  const auto a = c.input("a", kBf16, {shape.m, shape.k}, uniform(-1, 1));
+  const auto b = c.input("b", kBf16, {shape.n, shape.k}, uniform(-1, 1));
+  const auto out = c.output("c", kBf16, {shape.m, shape.n});
+  declare_sizes(c, shape);
+  c.expect(out, [=](Index i) {
+    return i % every == 0 ? tensor_core_product(a, b, shape, i) : unspecified();
+  });
+}
+
+void measured(Case& c) {
+  product(c, {128, 128, 128}, 1);
+  c.measure();
+}
+
+void small_cases(Cases& cases) {
+  for (const GemmShape shape : kRaggedBf16Shapes) cases.add(product, shape, 1);
+  cases.add(measured);
+}
+
+void large_cases(Cases& cases) {
+  small_cases(cases);
+  cases.add(product, GemmShape{72, 136, 840}, 1);  // Three times round a ring of four.
+  cases.add(product, GemmShape{390, 520, 40}, 1);
+  // More tiles of 128 x 256 than a card has SMs, so a persistent block takes several.
+  cases.add(product, GemmShape{2200, 2056, 328}, 101);
+}
+
+void benchmarks(Cases& cases) { cases.add(product, GemmShape{4096, 4096, 4096}, 1); }
+
+void large_benchmarks(Cases& cases) {
+  benchmarks(cases);
+  cases.add(product, GemmShape{8192, 8192, 8192}, 1);
+}
+
+const Registration small(
+    {.name = "gemm_bf16", .cases = small_cases, .benchmarks = benchmarks, .baseline = "cuBLAS"});
+const Registration large({.name = "gemm_bf16_large",
+                          .cases = large_cases,
+                          .benchmarks = large_benchmarks,
+                          .baseline = "cuBLAS"});
+
+}  // namespace
+}  // namespace workbook

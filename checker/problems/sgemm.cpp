@@ -1,0 +1,40 @@
+// c = a b in float32, where n and k are multiples of 4.
+
+#include "problems/gemm.hpp"
+
+namespace workbook {
+namespace {
+
+void product(Case& c, GemmShape shape) {
+  const auto a = c.input("a", kF32, {shape.m, shape.k}, uniform(-1, 1));
+  const auto b = c.input("b", kF32, {shape.k, shape.n}, uniform(-1, 1));
+  const auto out = c.output("c", kF32, {shape.m, shape.n});
+  declare_sizes(c, shape);
+  c.expect(out, [=](Index i) {
+    Sum sum;
+    for (Index j = 0; j < shape.k; ++j) sum += Approx(a(i / shape.n, j)) * b(j, i % shape.n);
+    return sum.total();
+  });
+}
+
+void measured(Case& c) {
+  product(c, {128, 128, 64});
+  c.measure();
+}
+
+// The sums are short, so their bounds notice one lost term, and operands rounded to TF32.
+void cases(Cases& cases) {
+  for (const GemmShape shape :
+       {GemmShape{1, 4, 4}, {11, 12, 20}, {3, 8, 68}, {70, 132, 12}, {133, 36, 8}}) {
+    cases.add(product, shape);
+  }
+  cases.add(measured);
+}
+
+void benchmarks(Cases& cases) { cases.add(product, GemmShape{4096, 4096, 4096}); }
+
+const Registration registration(
+    {.name = "sgemm", .cases = cases, .benchmarks = benchmarks, .baseline = "cuBLAS"});
+
+}  // namespace
+}  // namespace workbook
