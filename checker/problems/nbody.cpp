@@ -1,5 +1,7 @@
 // The softened gravity of n bodies: on each of them, or on the first few.
 
+#include <array>
+
 #include "problems/problem.hpp"
 
 namespace workbook {
@@ -7,20 +9,22 @@ namespace {
 
 constexpr double kSoftening = 1.0 / 64;
 
-Approx acceleration(const Array& bodies, Index self, Index axis) {
-  Sum sum;
+std::array<Sum, 3> acceleration(const Array& bodies, Index self) {
+  std::array<Sum, 3> sums;
   for (Index other = 0; other < bodies.shape()[0]; ++other) {
-    const auto apart = [&](Index along) {
-      return Approx(bodies(other, along)) - bodies(self, along);
-    };
+    std::array<Approx, 3> apart;
     Sum r2;
     r2 += kSoftening;
-    for (Index along = 0; along < 3; ++along) r2 += apart(along) * apart(along);
+    for (int axis = 0; axis < 3; ++axis) {
+      apart[axis] = Approx(bodies(other, axis)) - bodies(self, axis);
+      r2 += apart[axis] * apart[axis];
+    }
     // This is the form with the most roundings, so its bound admits rsqrtf and pow too.
     const Approx inverse = Approx(1) / sqrt(r2.total());
-    sum += apart(axis) * bodies(other, 3) * inverse * inverse * inverse;
+    const Approx scale = inverse * inverse * inverse * bodies(other, 3);
+    for (int axis = 0; axis < 3; ++axis) sums[axis] += scale * apart[axis];
   }
-  return sum.total();
+  return sums;
 }
 
 void declare_arrays(Case& c, int n, int wanted) {
@@ -29,7 +33,8 @@ void declare_arrays(Case& c, int n, int wanted) {
   };
   const auto bodies = c.input("bodies", kF32, {n, 4}, place_then_mass);
   const auto accelerations = c.output("accelerations", kF32, {wanted, 3});
-  c.expect(accelerations, [=](Index i) { return acceleration(bodies, i / 3, i % 3); });
+  const auto of_body = remembering([=](Index self) { return acceleration(bodies, self); });
+  c.expect(accelerations, [=](Index i) { return of_body(i / 3)[i % 3].total(); });
 }
 
 void all_bodies(Case& c, int n) {
@@ -45,8 +50,9 @@ void first_few(Case& c, int n, int wanted) {
   if (n == 2000) c.measure();
 }
 
+// The largest takes three blocks even where a block covers 512 bodies.
 void cases(Cases& cases) {
-  for (const int n : {1, 2, 33, 129, 512, 515}) cases.add(all_bodies, n);
+  for (const int n : {1, 2, 33, 129, 512, 1027}) cases.add(all_bodies, n);
 }
 
 void cases_of_few(Cases& cases) {

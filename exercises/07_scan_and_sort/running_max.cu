@@ -6,8 +6,7 @@
 // in and out are row-major, rows x cols, and cols is at most 256. One block takes one row.
 //
 // Budgets, for 8 rows of 256: 512 sectors loaded from global memory, which is twice the input, and
-// 2,000 load requests to shared memory. A thread that looks at every value before its own takes
-// more.
+// 2,000 load requests to shared memory. That rules out looking at every earlier value in turn.
 //
 // Check your work with: ./workbook check running_max
 

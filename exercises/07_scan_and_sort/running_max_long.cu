@@ -3,8 +3,7 @@
 // The kernel that scans a tile is given. Join the tiles up, in three launches. There are at most
 // 256 tiles, so their maxima fit in a single tile themselves.
 //
-// Budget, for 5,000 elements: 3,000 sectors loaded from global memory, or about five times the
-// input.
+// Budget, for 5,000 elements: 3,000 sectors loaded from global memory, nearly five times the input.
 //
 // Check your work with: ./workbook check running_max_long
 

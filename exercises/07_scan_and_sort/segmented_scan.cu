@@ -4,8 +4,7 @@
 //   heads    1   0   0   1   0   1   0      1 where a list starts; heads[0] is always 1
 //   out      3   4   8   1   6   9  11
 //
-// n is at most 1,024, so one block does it all. Use an ordinary scan, of Stretches, with join for
-// +.
+// n is at most 1,024, so one block does it all. Scan Stretches, with join in place of +.
 //
 // Budgets, for one list of 1,024: 512 sectors loaded from global memory, which is twice the input,
 // and 3,000 load requests to shared memory.

@@ -4,7 +4,7 @@
 // columns fetches 32 sectors to use one float of each. Let the lanes share a row.
 //
 // Budget, for 100 rows of about 100 entries in neighbouring columns: 9,000 sectors loaded from
-// global memory. This version loads nearly 30,000.
+// global memory. This version loads about 25,000.
 //
 // Check your work with: ./workbook check spmv_warp
 

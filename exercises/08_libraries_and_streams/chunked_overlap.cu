@@ -4,9 +4,9 @@
 // among a few streams, so that copies can run beside kernels. n can be anything from 1 up, so the
 // last chunk may be short. out must be complete when solve returns.
 //
-// Budgets, for n = 10,000: at least three quarters of the bytes that go in, and of those that come
-// out, are in copies that are free to run beside some kernel. Nothing is timed: the simulator looks
-// at what has to wait for what. Chunks of 2,048 elements will do here; real ones are megabytes.
+// Budgets, for n = 10,000: at least half of the bytes that go in, and half of those that come out,
+// are in copies that are free to run beside some kernel. Nothing is timed: the simulator looks at
+// what has to wait for what. Chunks of 2,048 elements will do here; real ones are megabytes.
 //
 // Check your work with: ./workbook check chunked_overlap
 

@@ -1,7 +1,7 @@
 // fix_missing_event: y = weights * x * x, where the weights are still in pinned host memory.
 //
 // To save time, the weights travel in one stream while another squares x. With small arrays the
-// answer is often right. Find what is missing, and mend it without making the CPU wait any earlier.
+// answer is often right. Find what is missing, and mend it. The CPU need not wait any earlier.
 //
 // Budget: the copy of the weights stays free to run beside a kernel.
 //

@@ -1,8 +1,7 @@
 // fix_missing_sync: count the elements that are higher than both their neighbours.
 //
 // x is in GPU memory and answer is on the host. The counter is in managed memory, so that no copy
-// has to be written. On a GPU the answer comes out as 0, except when you step through in a
-// debugger.
+// has to be written. On a GPU the answer is usually too small, except under a debugger.
 //
 // Check your work with: ./workbook check fix_missing_sync
 

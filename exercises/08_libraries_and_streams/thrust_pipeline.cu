@@ -7,9 +7,9 @@
 //
 // amounts and totals are in GPU memory, with room for n. sales is on the host. You will want:
 //
-//   last = thrust::copy_if(thrust::device, first, last, out, keep)     returns the end of the
-//   output thrust::transform(thrust::device, first, last, out, change)        out may be first
-//   thrust::inclusive_scan(thrust::device, first, last, out)           likewise
+//   thrust::copy_if(thrust::device, first, last, out, keep)        returns the end of the output
+//   thrust::transform(thrust::device, first, last, out, change)    out may be first
+//   thrust::inclusive_scan(thrust::device, first, last, out)       likewise
 //
 // Without thrust::device, Thrust takes a plain pointer for host memory.
 //

@@ -3,8 +3,7 @@
 // moves is row-major, steps x bodies. Each position must end within a few roundings of its exact
 // value, however many steps there are. This plain sum rounds at every step, and drifts.
 //
-// Stay in float: the PTX must hold no .f64. Keep what each addition loses, and put it into the
-// next.
+// Stay in float: the PTX must hold no .f64. Carry what each addition loses into the next.
 //
 // Check your work with: ./workbook check compensated_sum
 

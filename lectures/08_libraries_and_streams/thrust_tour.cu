@@ -11,8 +11,7 @@
 #include "options.cuh"
 #include "workbook.cuh"
 
-// Thrust writes the kernels. You give it what to do to one element, as an object that can be
-// called.
+// Thrust writes the kernels. You say what to do to one element, with an object that can be called.
 struct SquaredDistance {
   __host__ __device__ float operator()(float x, float y) const { return fmaf(x, x, y * y); }
 };
