@@ -21,8 +21,7 @@ constexpr int kClusterSize = 2;
 constexpr int kShareRows = kBlockCols / kClusterSize;  // Of a tile of b, that each block fetches.
 constexpr int kBandRows = 8;  // 8 x 8 tiles, about what runs at once, make a square of c.
 
-// A block's turn s uses place s % kStages of the ring, and phase s / kStages of that place's two
-// barriers.
+// Turn t uses place t % kStages of the ring, and phase t / kStages of that place's two barriers.
 struct Shared {
   Tiles ring[kStages];
   Outbox outbox;
@@ -81,7 +80,8 @@ __device__ inline void produce(Shared& shared, const TensorMaps& maps, Schedule 
   }
 }
 
-// Every thread of a consumer calls this once the warpgroup has finished with a place.
+// Every thread of a consumer calls this once the warpgroup has finished with a place. Both
+// producers write to that place, so both must be told.
 __device__ inline void release(Mbarrier* empty) {
   // Arrive once at this barrier in each block of the cluster.
   TODO();

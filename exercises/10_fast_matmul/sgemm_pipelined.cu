@@ -8,8 +8,9 @@
 //
 // The copies need no registers, and that has made room for a wider piece: 8 x 16 for each thread.
 //
-// Rule: the loop must leave a group of copies in flight when it waits. One barrier a step is
-// enough. Goal: 0.90 of cuBLAS's speed at 4096 x 4096 x 4096 on an H100.
+// Rule: the loop must leave a group of copies in flight when it waits. One barrier a step will do.
+//
+// Goal: 0.90 of cuBLAS's speed at 4096 x 4096 x 4096 on an H100.
 //
 // Check your work with: ./workbook check sgemm_pipelined
 

@@ -11,11 +11,9 @@ constexpr int kStages = 4;  // With the outbox, 224 of the 227 KiB that a block 
 constexpr int kClusterSize = 2;
 constexpr int kShareRows = kBlockCols / kClusterSize;  // Of a tile of b, that each block fetches.
 constexpr int kBandRows = 8;  // 8 x 8 tiles, about what runs at once, make a square of c.
-constexpr int kStoreGap =
-    4;  // Steps from one box of results to the next. Spread out, they delay no loads.
+constexpr int kStoreGap = 4;  // Steps between two boxes of results, so that none waits for another.
 
-// A block's turn s uses place s % kStages of the ring, and phase s / kStages of that place's two
-// barriers.
+// Turn t uses place t % kStages of the ring, and phase t / kStages of that place's two barriers.
 struct Shared {
   Tiles ring[kStages];
   Outbox outbox;
@@ -76,11 +74,11 @@ __device__ inline void produce(Shared& shared, const TensorMaps& maps, Schedule 
   }
 }
 
-// Every thread of a consumer calls this once the warpgroup has finished with a place.
+// Every thread of a consumer calls this once the warpgroup has finished with a place. Both
+// producers write to that place, so both must be told.
 __device__ inline void release(Mbarrier* empty) {
   const int thread = threadIdx.x % kWarpgroupSize;
-  if (thread < kClusterSize)
-    mbarrier_arrive_in_block(empty, thread);  // Both producers write there.
+  if (thread < kClusterSize) mbarrier_arrive_in_block(empty, thread);
 }
 
 __device__ inline void consume(Shared& shared, const TensorMaps& maps, Schedule schedule) {

@@ -9,8 +9,7 @@ constexpr int kThreads = (kConsumers + 1) * kWarpgroupSize;  // The last warpgro
 constexpr int kStages = 4;     // With the outbox, 224 of the 227 KiB that a block can have.
 constexpr int kBandRows = 16;  // 16 x 8 tiles, about what runs at once, make a square of c.
 
-// A block's turn s uses place s % kStages of the ring, and phase s / kStages of that place's two
-// barriers.
+// Turn t uses place t % kStages of the ring, and phase t / kStages of that place's two barriers.
 struct Shared {
   Tiles ring[kStages];
   Outbox outbox;
