@@ -10,7 +10,7 @@ namespace sim {
 
 template <typename T>
 constexpr std::size_t one_access() {
-  static_assert(sizeof(T) <= 16 && sizeof(T) == alignof(T),
+  static_assert(sizeof(T) <= 16 && std::alignment_of_v<T> == sizeof(T),
                 "a load or store with a cache hint takes a number, or a vector of 2 or 4");
   return sizeof(T);
 }
