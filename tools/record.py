@@ -5,6 +5,7 @@ Markers in lectures/*/README.md say what to record (docs/recording.md has the de
 
   <!-- output: NAME ARGS -->      fills the ```text block below it from a run on the GPU
   <!-- simulated: NAME ARGS -->   the same, from ./workbook run NAME --backend sim
+  <!-- totals: NAME ARGS -->      the same, without the counts for each source line
   <!-- profile: NAME OPTIONS -->  the same, from Nsight Compute with those options
   <!-- plot: FILE.svg from="NAME ARGS" x=COLUMN y=COLUMN ... -->   draws a printed table
   <!-- picture: FILE.png from="NAME ARGS" -->                      keeps a file that NAME wrote
@@ -23,6 +24,7 @@ from pathlib import Path
 
 from recording import RecordError, programs, store, tables
 from recording.lessons import (
+    SIMULATOR_KINDS,
     Command,
     Lesson,
     Marker,
@@ -50,7 +52,7 @@ class Failures:
 
 def gpu_commands(lessons: list[Lesson]) -> list[Command]:
     markers = [marker for lesson in lessons for marker in lesson.markers]
-    on_gpu = [marker for marker in markers if marker.kind != "simulated"]
+    on_gpu = [marker for marker in markers if marker.kind not in SIMULATOR_KINDS]
     commands = [command for marker in on_gpu for command in (marker.command, *marker.rivals)]
     return list(dict.fromkeys(commands))
 
@@ -109,7 +111,7 @@ def fill_from_gpu(lesson: Lesson, saved: Path, failures: Failures) -> dict[tuple
     folder = lesson.path.parent
     blocks = {}
     for marker in lesson.markers:
-        if marker.kind == "simulated":
+        if marker.kind in SIMULATOR_KINDS:
             continue
         with failures.at(marker.place):
             output = output_for(marker, recording)
@@ -128,10 +130,13 @@ def fill_from_simulator(
 ) -> dict[tuple[int, int], str]:
     blocks = {}
     for marker in lesson.markers:
-        if marker.kind == "simulated":
+        if marker.kind in SIMULATOR_KINDS:
             with failures.at(marker.place):
                 line = shlex.join(programs.workbook_line(marker.command, "--backend", "sim"))
                 output = programs.run_on_simulator(root, marker.command)
+                if marker.kind == "totals":
+                    line += " 2>&1 | grep -v ' | '"
+                    output = "\n".join(text for text in output.splitlines() if " | " not in text)
                 blocks[marker.block] = transcript(line, output)
     return blocks
 

@@ -8,9 +8,11 @@ from pathlib import Path
 from . import RecordError
 
 MARKER = re.compile(
-    r"^<!--\s*(output|simulated|profile|plot|picture):(.*?)-->", re.MULTILINE | re.DOTALL
+    r"^<!--\s*(output|simulated|totals|profile|plot|picture):(.*?)-->", re.MULTILINE | re.DOTALL
 )
 TEXT_BLOCK = re.compile(r"\s*^```text\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+SIMULATOR_KINDS = ("simulated", "totals")
 
 # A program's name, then its arguments; or "ncu", its options, and last "./NAME".
 Command = tuple[str, ...]
@@ -78,7 +80,7 @@ def _parse_marker(match: re.Match[str], place: str) -> Marker:
     kind, words = match[1], shlex.split(match[2])
     if not words:
         raise ValueError(f"this {kind} marker is empty")
-    if kind in ("output", "simulated", "profile"):
+    if kind in ("output", "profile", *SIMULATOR_KINDS):
         block = TEXT_BLOCK.match(match.string, match.end())
         if not block or "```" in block[1]:
             raise ValueError("a closed ```text block must follow this marker")

@@ -92,6 +92,12 @@ class RecordTest(unittest.TestCase):
         self.assertIn("asked to run sweep --backend sim\n```", self.lesson.read_text())
         self.assertIn("stale", self.lesson.read_text())
 
+    def test_totals_leave_out_the_source_lines(self) -> None:
+        self.script("workbook", r"printf 'loads: 4\n   7 | x[i]\n     |   loads: 4\nPASS\n'")
+        self.lesson.write_text("<!-- totals: sweep -->\n```text\n```\n")
+        self.record("--only", "simulator")
+        self.assertIn("grep -v ' | '\nloads: 4\nPASS\n```", self.lesson.read_text())
+
     def test_draws_each_kind_of_plot_the_same_way_twice(self) -> None:
         roofs = 'bandwidth="Memory roof" peak="Compute roof"'
         for settings, shown in [
