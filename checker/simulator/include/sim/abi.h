@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <typeinfo>
 
 #pragma GCC visibility push(default)
 
@@ -41,7 +42,8 @@ void launch(const LaunchConfig& config, const KernelCall& call);
 
 struct KernelInfo {
   const char* name;
-  int max_threads;  // From __launch_bounds__, or 0.
+  int max_threads;                   // From __launch_bounds__, or 0.
+  const std::type_info* local_type;  // Declared in the kernel, so it names the template arguments.
 };
 
 struct PointerParameter {

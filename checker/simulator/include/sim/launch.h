@@ -14,8 +14,10 @@
       [&](auto sim_pick) -> decltype(sim_pick(__VA_ARGS__)) { return sim_pick(__VA_ARGS__); }, \
       [&](auto... sim_arguments) SIM_UNOBSERVED { __VA_ARGS__(sim_arguments...); })
 
-#define SIM_KERNEL_INFO(bounds, ...)                                              \
-  static const ::sim::KernelInfo sim_kernel{__func__, ::sim::max_threads bounds}; \
+#define SIM_KERNEL_INFO(bounds, ...)                                             \
+  struct SimLocal {};                                                            \
+  static const ::sim::KernelInfo sim_kernel{__func__, ::sim::max_threads bounds, \
+                                            &typeid(SimLocal)};                  \
   static const char* const sim_names[] = {__VA_ARGS__}
 
 namespace sim {

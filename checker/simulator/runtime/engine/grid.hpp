@@ -106,6 +106,7 @@ struct Block {
 // What is known of a __global__ function.
 struct Kernel {
   std::string name;
+  std::string instance;  // With its template arguments. Each instance is counted for itself.
   std::vector<const Buffer*> shared;  // Those of its static arrays that it has been seen to use.
   std::size_t static_shared_bytes = 0;
   int max_dynamic_shared_bytes = -1;  // From cudaFuncSetAttribute.

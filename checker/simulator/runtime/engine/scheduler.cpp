@@ -10,6 +10,7 @@
 
 #include "simulator/runtime/engine/blocks.hpp"
 #include "simulator/runtime/observers/launches.hpp"
+#include "simulator/runtime/program/names.hpp"
 
 uint3 threadIdx;
 uint3 blockIdx;
@@ -147,6 +148,7 @@ void enter_kernel(const KernelInfo& info, const PointerParameter* parameters, in
   if (launch.kernel != nullptr) return claim_file_scope_shared();
   Kernel& kernel = kernel_at(_Unwind_FindEnclosingFunction(pointer_to(from.pc)));
   kernel.name = info.name;
+  if (kernel.instance.empty()) kernel.instance = instance_name(info);
   kernel.max_threads = info.max_threads;
   if (const cudaError_t error = launches::check_fit(kernel)) stop_kernel(error);
   launch.kernel = &kernel;

@@ -153,7 +153,7 @@ KernelCounts by_line(const Tally& kernel) {
 }  // namespace
 
 void on_launch() {
-  tally = &tally_of(current.launch->kernel->name);
+  tally = &tally_of(current.launch->kernel->instance);
   ++tally->launches;
 }
 

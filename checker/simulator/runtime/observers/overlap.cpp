@@ -43,7 +43,7 @@ void forget_what_the_host_waited_for() {
 
 void on_launch() {
   forget_what_the_host_waited_for();
-  const std::string& kernel = current.launch->kernel->name;
+  const std::string& kernel = current.launch->kernel->instance;
   latest_kernels[underway->operation.stream] = {underway->operation.start, kernel};
   for (auto& [stream, copies] : uncounted_copies) {
     while (!copies.empty() && may_still_be_running(copies.back().start)) {

@@ -1,6 +1,5 @@
 #include "simulator/runtime/observers/stray_pointers.hpp"
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <cstring>
 
 #include "simulator/runtime/engine/scheduler.hpp"
+#include "simulator/runtime/program/names.hpp"
 #include "simulator/runtime/report/faults.hpp"
 #include "simulator/runtime/report/words.hpp"
 
@@ -62,14 +62,6 @@ bool is_harmless(const Access& access) {
   if (reads_reference_to_variable(access)) return true;
   const DataSymbol* const symbol = data_symbol_at(access.address);
   return symbol == nullptr ? !arguments_point_into(image().data) : is_device_static(*symbol);
-}
-
-std::string demangled(const std::string& name) {
-  if (!name.starts_with("_Z")) return name;
-  char* const text = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr);
-  std::string result = text != nullptr ? text : name;
-  std::free(text);
-  return result;
 }
 
 // How unlikely it is that the address was reached by indexing from the view's origin. An index of

@@ -90,6 +90,23 @@ void check_branches_barriers_and_atomics() {
   CHECK(on_line(bins, 17)[Count::kGlobalAtomics] == 30);
 }
 
+void check_instances_of_a_template() {
+  const Run run = simulate_text(R"(
+    namespace demo {
+    template <typename T, int kStride>
+    static __global__ void fill(T* out) { out[threadIdx.x * kStride] = 1; }
+    }
+    int main() {
+      float* out;
+      cudaMalloc(&out, 256);
+      demo::fill<float, 1><<<1, 32>>>(out);
+      demo::fill<float, 2><<<1, 32>>>(out);
+      cudaFree(out);
+    })");
+  CHECK(kernel_named(findings_of(run), "fill<float, 1>").counts[Count::kGlobalStoreSectors] == 4);
+  CHECK(kernel_named(findings_of(run), "fill<float, 2>").counts[Count::kGlobalStoreSectors] == 8);
+}
+
 }  // namespace
 
 TEST_CASE("memory counts equal Nsight Compute's") { compare_with_nsight_compute(); }
@@ -98,11 +115,14 @@ TEST_CASE("branches, barriers and atomics are counted on their lines") {
   check_branches_barriers_and_atomics();
 }
 
+TEST_CASE("each instance of a template is counted for itself") { check_instances_of_a_template(); }
+
 TEST_CASE("the counts do not depend on the compiler" * doctest::test_suite("slow")) {
   for (const std::string& compiler : compilers()) {
     INFO(compiler);
     const ChosenCompiler chosen(compiler);
     compare_with_nsight_compute();
     check_branches_barriers_and_atomics();
+    check_instances_of_a_template();
   }
 }
