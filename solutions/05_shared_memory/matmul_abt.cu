@@ -1,5 +1,4 @@
-// matmul_abt: both tiles are loaded along their rows. B's is then read down a column, so it is
-// padded.
+// matmul_abt: both tiles are loaded by rows. That of B is read by columns, so it is padded.
 
 #include "workbook.cuh"
 

@@ -1,5 +1,4 @@
-// dot_product: the thread, the warp and the block each add up what they can, and one atomic is
-// left.
+// dot_product: thread, warp and block each add up what they can, which leaves one atomic a block.
 
 #include "workbook.cuh"
 

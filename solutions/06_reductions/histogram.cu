@@ -1,5 +1,4 @@
-// histogram: each block counts many bytes into bins of its own, and adds those to the real ones
-// once.
+// histogram: each block counts many bytes into bins of its own, then adds those to the real ones.
 
 #include <cstdint>
 

@@ -1,5 +1,4 @@
-// row_sums: a warp for each row. Its lanes stride along the row, then add up their sums by
-// shuffles.
+// row_sums: a warp for each row. Its lanes stride along the row, then shuffle their sums together.
 
 #include "workbook.cuh"
 
