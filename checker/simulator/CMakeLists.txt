@@ -1,7 +1,7 @@
 # The runtime that simulated programs link with, and the toolchain that builds them.
 
 add_library(sim_findings STATIC findings.cpp)
-target_link_libraries(sim_findings PUBLIC workbook_settings)
+target_link_libraries(sim_findings PUBLIC sim_source)
 
 add_subdirectory(runtime)
 add_subdirectory(source)

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdio>
+#include <sstream>
+
+#include "base/errors.hpp"
+#include "simulator/source/source_file.hpp"
 
 namespace sim {
 namespace {
@@ -146,20 +149,17 @@ std::optional<Findings> findings_from_text(std::string_view text) {
 }
 
 std::string source_line(const std::string& file, int line) {
-  std::FILE* const stream = std::fopen(file.c_str(), "rb");
-  if (stream == nullptr) return {};
-  std::string text;
-  // Dropping zeros and byte-order marks is enough to show code that was saved as UTF-16.
-  for (int at = 1, byte = 0; at <= line && (byte = std::getc(stream)) != EOF;) {
-    if (byte == '\n') {
-      ++at;
-    } else if (at == line && (byte >= ' ' || byte == '\t') && byte < 0xfe) {
-      text += static_cast<char>(byte);
+  try {
+    std::istringstream lines(read_source(file));
+    std::string text;
+    for (int at = 1; at <= line; ++at) {
+      if (!std::getline(lines, text)) return {};
     }
+    std::erase_if(text, [](unsigned char c) { return c < ' ' && c != '\t'; });
+    return text;
+  } catch (const workbook::BadInput&) {
+    return {};
   }
-  std::fclose(stream);
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  return text;
 }
 
 std::string describe(const Fault& fault, bool colour) {

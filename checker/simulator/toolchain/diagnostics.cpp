@@ -91,6 +91,9 @@ std::string wording(const CompilerError& error) {
     return "in device code an array's size must be a constant: use constexpr, or dynamic shared "
            "memory";
   }
+  if (mentions(text, "extended character") || mentions(text, "<U+")) {
+    return text + ": retype it, since copied text often has curly quotes or no-break spaces";
+  }
   if (mentions(text, "Launch<") || mentions(text, "Argument<") || mentions(text, "sim_arguments")) {
     return "these arguments do not fit the kernel's parameters";
   }

@@ -84,6 +84,17 @@ int main() { first<<<1, 1>>>(); second<<<2, 2>>>(); cudaDeviceSynchronize(); })"
   CHECK(mentions(twice.message, "second()"));
 }
 
+TEST_CASE("a fault quotes its line however the file was saved") {
+  Workbench bench;
+  const std::string line = "__global__ void kernel(int* p) { *p = 1; }  // caf";
+  REQUIRE(bench.build("\r" + line + "\xe9\rint main() { kernel<<<1, 1>>>(new int); }\r").status ==
+          sim::BuildStatus::kBuilt);
+  bench.run();
+  const sim::Findings findings = bench.findings();
+  REQUIRE(findings.faults.size() == 1);
+  CHECK(mentions(sim::describe(findings.faults.front(), false), "    2 | " + line + "é\n"));
+}
+
 TEST_CASE("a compiler that is missing or broken is not the program's fault") {
   Workbench bench;
   const fs::path compiler = bench.folder / "c++";

@@ -69,6 +69,7 @@ TEST_CASE("mistakes in C++ show nothing of the rewriting" * doctest::test_suite(
            {kTop, "#include <cuda_runtim.h>", "cuda_runtim.h"},
            {kTop, "__constant__ flot table[4];", "flot"},
            {kTop, "__global__ void other(flot* x) { x[0] = 1; }", "flot"},
+           {kKernel, "  printf(“hello”);", "curly quotes"},
            {kKernel, "  out[threadidx.x] = 1;", "threadidx"},
            {kKernel, "  __shared__ float tile[n];", ""},
            {kKernel, "  __shared__ flot tile[4];", "flot"},
