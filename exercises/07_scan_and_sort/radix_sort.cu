@@ -32,7 +32,7 @@ constexpr int kBlocksPerSm = 4;
 // A note on the board is a count of keys, with its kind in the top two bits. Zero is blank.
 constexpr unsigned kThisTileAlone = 1u << 30;
 constexpr unsigned kEverythingSoFar = 1u << 31;
-constexpr unsigned kCountBits = kThisTileAlone - 1;
+[[maybe_unused]] constexpr unsigned kCountBits = kThisTileAlone - 1;
 
 struct Ledger {
   unsigned totals[kPasses][kDigits];  // How many keys of the whole array have each digit.
@@ -116,7 +116,8 @@ __global__ void __launch_bounds__(kBlockSize, kBlocksPerSm)
   __shared__ int ticket;
   __shared__ WarpBooks books[kWarps];
   [[maybe_unused]] __shared__ unsigned sorted[kTileSize];
-  __shared__ int shifts[kDigits];  // From a key's place in `sorted` to its place in `out`.
+  // From a key's place in `sorted` to its place in `out`.
+  [[maybe_unused]] __shared__ int shifts[kDigits];
   const int digit = threadIdx.x;
   WarpBooks& my_books = books[threadIdx.x / 32];
 
