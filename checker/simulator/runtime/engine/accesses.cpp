@@ -10,7 +10,7 @@ namespace sim {
 namespace {
 
 // Lets the scheduler see a thread that waits for a value to change.
-void note_poll(Thread& thread, const Access& access) {
+[[gnu::noinline]] void note_poll(Thread& thread, const Access& access) {
   std::uint64_t value = 0;
   std::memcpy(&value, pointer_to(access.address), std::min(access.bytes, sizeof value));
   constexpr std::uint64_t kMix = 0x9e3779b97f4a7c15;
@@ -30,7 +30,9 @@ void observe_host_access(Buffer& buffer, Address address, std::size_t bytes, Use
   initialisation::on_host_access(buffer, offset, bytes, use);
 }
 
-Buffer* observe_device_access(Thread& thread, Access access) {
+Buffer* observe_device_access(Thread& thread, Address address, std::size_t bytes, Manner manner,
+                              Caller from) {
+  Access access{address, bytes, manner.use, manner.shape, manner.is_volatile != 0, from};
   // Until it enters the kernel a thread only fetches its arguments.
   if (thread.kernel_frame == nullptr) return nullptr;
   if (access.is_volatile && access.use == Use::kWrite)

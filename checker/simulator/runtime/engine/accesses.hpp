@@ -17,8 +17,16 @@ inline bool is_built_in(Address address) {
   return is_in(threadIdx) || is_in(blockIdx) || is_in(blockDim) || is_in(gridDim);
 }
 
+// It fills a register exactly, which makes it one constant in each hook.
+struct Manner {
+  Use use;
+  Shape shape;
+  std::uint16_t is_volatile;
+};
+
 // Returns the buffer, if the access is sound and lies in one.
-Buffer* observe_device_access(Thread& thread, Access access);
+Buffer* observe_device_access(Thread& thread, Address address, std::size_t bytes, Manner manner,
+                              Caller from);
 
 // Most accesses are to a thread's own stack or to the host's heap, so this part is inlined.
 [[gnu::always_inline]] inline Buffer* observe(const volatile void* pointer, std::size_t bytes,
@@ -26,7 +34,7 @@ Buffer* observe_device_access(Thread& thread, Access access);
   const Address address = address_of(pointer);
   if (Thread* const thread = running) {
     if (thread->stack.contains(address) || is_built_in(address)) return nullptr;
-    return observe_device_access(*thread, {address, bytes, use, shape, is_volatile, from});
+    return observe_device_access(*thread, address, bytes, {use, shape, is_volatile}, from);
   }
   if (Buffer* const buffer = buffer_near(address))
     observe_host_access(*buffer, address, bytes, use);

@@ -61,7 +61,7 @@ std::uint64_t change_atomically(AtomicOp op, void* address, std::size_t bytes, C
 
   std::uint64_t old = 0;
   std::memcpy(&old, address, std::min(bytes, sizeof old));
-  if (buffer != nullptr) races::on_atomic(*running, op, address_of(address));
+  if (buffer != nullptr) races::on_atomic(*running, op, *buffer, address_of(address));
   change();
   if (buffer != nullptr && std::memcmp(&old, address, std::min(bytes, sizeof old)) != 0) {
     ordering::on_strong_write(*running, *buffer, address_of(address));

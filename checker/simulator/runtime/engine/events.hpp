@@ -48,9 +48,7 @@ inline void thread_paused() {
   synchronisation::on_pause();
 }
 
-inline void requests_made(std::span<const Request> requests) {
-  for (const Request& request : requests) counts::on_request(request);
-}
+inline void requests_made(std::span<const Request> requests) { counts::on_requests(requests); }
 
 inline void warp_diverged(const Warp& warp, LaneMask lanes, Caller start) {
   counts::on_divergence(warp, lanes, start);

@@ -68,7 +68,7 @@ inline Region region;
 Buffer* registered_buffer_at(Address address);
 
 // The buffer in whose slot the address lies, if any.
-inline Buffer* buffer_near(Address address) {
+[[gnu::always_inline]] inline Buffer* buffer_near(Address address) {
   if (region.range.contains(address)) {
     return region.owners[(address - region.range.begin) >> Region::kGranuleShift];
   }

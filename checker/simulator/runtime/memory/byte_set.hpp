@@ -22,6 +22,8 @@ class ByteSet {
   }
 
   bool has_any(std::size_t offset, std::size_t bytes) const {
+    if ((words_[offset / kWordBits] >> offset % kWordBits & 1) != 0) [[likely]]
+      return true;
     Word present = 0;
     for_each_word(offset, bytes, [&](std::size_t i, Word mask) { present |= words_[i] & mask; });
     return present != 0;

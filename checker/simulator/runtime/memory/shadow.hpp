@@ -21,8 +21,7 @@ struct Stamp {
 
 // Strong accesses are atomic, or volatile in global memory. Two of them never race.
 enum class Touch : std::uint8_t { kRead, kWrite, kStrongRead, kStrongWrite };
-inline constexpr std::array kTouches = {Touch::kRead, Touch::kWrite, Touch::kStrongRead,
-                                        Touch::kStrongWrite};
+inline constexpr int kTouches = 4;
 
 constexpr bool writes(Touch touch) {
   return touch == Touch::kWrite || touch == Touch::kStrongWrite;
@@ -54,7 +53,7 @@ class ShadowPage {
   }
 
  private:
-  void narrow(int shift) {
+  [[gnu::noinline]] void narrow(int shift) {
     for (auto& cells : cells_) {
       if (!cells) continue;
       auto narrower = std::make_unique<Cell[]>(kBytes >> shift);
@@ -66,7 +65,7 @@ class ShadowPage {
     cell_shift_ = shift;
   }
 
-  std::array<std::unique_ptr<Cell[]>, kTouches.size()> cells_;
+  std::array<std::unique_ptr<Cell[]>, kTouches> cells_;
   int cell_shift_ = 4;
 };
 

@@ -60,7 +60,10 @@ Memory memory_of(Space space) {
 void* shared_storage(const Variable& variable) {
   Buffer& buffer = shared_buffer(variable);
   if (running == nullptr) file_scope_shared.push_back(&variable);
-  if (running != nullptr && !buffer.open) claim_shared(buffer);
+  if (running != nullptr && !buffer.open) {
+    if (variable.bytes != 0) launches::on_static_shared(buffer);
+    claim_shared(buffer);
+  }
   return pointer_to(buffer.begin);
 }
 
@@ -75,7 +78,6 @@ void* device_storage(const Variable& variable, Space space, const void* initial)
 }
 
 void claim_shared(Buffer& buffer) {
-  if (&buffer != &dynamic_shared()) launches::on_static_shared(buffer);
   // Stamps left by other blocks are harmless only if they are older than this one.
   if (current.block->was_set_aside) buffer.shadow = Shadow();
   poison(buffer);
@@ -83,8 +85,11 @@ void claim_shared(Buffer& buffer) {
   claimed.push_back(&buffer);
 }
 
+// They are not charged to the kernel, which may well use none of them.
 void claim_file_scope_shared() {
-  for (const Variable* variable : file_scope_shared) shared_storage(*variable);
+  for (const Variable* variable : file_scope_shared) {
+    if (Buffer& buffer = shared_buffer(*variable); !buffer.open) claim_shared(buffer);
+  }
 }
 
 void give_up_shared() {

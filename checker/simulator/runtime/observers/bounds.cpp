@@ -68,7 +68,8 @@ std::string advice_for_overrun(const Thread& thread, const View& view, Address a
     return fmt::format("It was allocated with {}. Sizes are in bytes: is a sizeof missing?",
                        counted(view.buffer->bytes, "byte"));
   }
-  if (threads > elements && id_in_grid(thread) + launch.threads_per_block() >= elements) {
+  const bool is_flat = launch.config.grid.y == 1 && launch.config.block.y == 1;
+  if (threads > elements && (id_in_grid(thread) >= elements || (!is_flat && thread.id != 0))) {
     return fmt::format("The grid has {} for {}. What should the spare ones do?",
                        counted(threads, "thread"), counted(elements, "element"));
   }

@@ -134,6 +134,65 @@ void count_global(const Request& request, std::size_t offset, Counts& counts) {
       sectors_of(request, offset);
 }
 
+void count_request(const Request& request) {
+  const int threads = std::popcount(request.lanes);
+  if (request.memory == Memory::kConstant) return;
+  const bool is_shared = request.memory == Memory::kShared;
+  Counts& counts = tally->sites[request.site];
+  if (request.use == Use::kAtomic) {
+    counts[is_shared ? Count::kSharedAtomics : Count::kGlobalAtomics] += threads;
+    if (is_shared && request.bytes <= kBankBytes) {
+      counts[Count::kSharedBankConflicts] += wavefronts_of(request, request.lanes, 0) - 1;
+    }
+    return;
+  }
+  const std::size_t width = width_of(request);
+  for (std::size_t offset = 0; offset < request.bytes; offset += width) {
+    if (is_shared) {
+      count_shared(request, width, offset, counts);
+    } else {
+      count_global(request, offset, counts);
+    }
+  }
+}
+
+bool assigns_braces(Site site) {
+  static std::unordered_map<Site, bool> answers;
+  const auto [answer, is_new] = answers.try_emplace(site);
+  if (is_new) {
+    const Place place = place_of(site);
+    std::string line = source_line(place.file, place.line);
+    std::erase(line, ' ');
+    const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
+    answer->second = has("={") || has("2{") || has("4{");
+  }
+  return answer->second;
+}
+
+// g++ stores `vectors[i] = {x, y, z, w}` a member at a time, where nvcc makes one wide store.
+// Returns how many of the requests, from the first on, are such a store; otherwise 1.
+std::size_t members_of_braced_store(std::span<const Request> requests) {
+  const Request& first = requests.front();
+  if (first.use != Use::kWrite || first.shape != Shape::kWhole) return 1;
+  const auto continues = [&](std::size_t member) {
+    const Request& next = requests[member];
+    if (next.use != first.use || next.lanes != first.lanes || next.bytes != first.bytes)
+      return false;
+    for (const int lane : Lanes{first.lanes}) {
+      if (next.addresses[lane] != first.addresses[lane] + member * first.bytes) return false;
+    }
+    return assigns_braces(first.site) && place_of(next.site) == place_of(first.site);
+  };
+  std::size_t members = 1;
+  while (members < requests.size() && members * first.bytes < kWidestAccess && continues(members)) {
+    ++members;
+  }
+  const std::size_t bytes = members * first.bytes;
+  const Elements& elements = first.buffer->elements();
+  const bool is_plain_struct = elements.bytes >= bytes && elements.alignment < bytes;
+  return std::has_single_bit(members) && !is_plain_struct ? members : 1;
+}
+
 KernelCounts by_line(const Tally& kernel) {
   std::map<std::pair<std::string, int>, Counts> lines;
   KernelCounts result{kernel.kernel, kernel.launches};
@@ -157,26 +216,18 @@ void on_launch() {
   ++tally->launches;
 }
 
-void on_request(const Request& request) {
-  const int threads = std::popcount(request.lanes);
-  accesses += threads;
-  if (request.memory == Memory::kConstant) return;
-  const bool is_shared = request.memory == Memory::kShared;
-  Counts& counts = tally->sites[request.site];
-  if (request.use == Use::kAtomic) {
-    counts[is_shared ? Count::kSharedAtomics : Count::kGlobalAtomics] += threads;
-    if (is_shared && request.bytes <= kBankBytes) {
-      counts[Count::kSharedBankConflicts] += wavefronts_of(request, request.lanes, 0) - 1;
-    }
-    return;
-  }
-  const std::size_t width = width_of(request);
-  for (std::size_t offset = 0; offset < request.bytes; offset += width) {
-    if (is_shared) {
-      count_shared(request, width, offset, counts);
+void on_requests(std::span<const Request> requests) {
+  for (const Request& request : requests) accesses += std::popcount(request.lanes);
+  while (!requests.empty()) {
+    const std::size_t members = members_of_braced_store(requests);
+    if (members == 1) {
+      count_request(requests.front());
     } else {
-      count_global(request, offset, counts);
+      Request whole = requests.front();
+      whole.bytes *= members;
+      count_request(whole);
     }
+    requests = requests.subspan(members);
   }
 }
 

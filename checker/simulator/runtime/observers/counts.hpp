@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,7 @@
 namespace sim::counts {
 
 void on_launch();
-void on_request(const Request& request);
+void on_requests(std::span<const Request> requests);  // Those of one step.
 void on_divergence(const Warp& warp, LaneMask lanes, Caller start);
 void on_barrier(const Block& block);
 

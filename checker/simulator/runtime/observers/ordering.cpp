@@ -132,6 +132,13 @@ std::uint64_t block_at(Time time) {
   return std::prev(std::partition_point(turns.begin(), turns.end(), has_begun))->block;
 }
 
+bool follows_earlier_turn(const Thread& thread, Stamp earlier, Touch touch) {
+  if (earlier.time < launch_start) return underway->viewpoint.has_waited_for(earlier.time);
+  if (earlier.time < grid_barrier) return true;
+  return current.block->was_set_aside && block_at(earlier.time) == current.block->id &&
+         follows_in_block(thread, earlier, touch);
+}
+
 bool follows(const Thread& thread, Stamp earlier, Touch touch) {
   if (plainly_follows(thread, earlier, touch)) return true;
   const handoffs::Knowledge acquired = block_order->threads[thread.id].acquired;

@@ -58,7 +58,8 @@ void on_strong_write(const Thread& thread, const Buffer& buffer, Address address
 std::uint64_t block_at(Time time);
 
 // For a stamp that is known to be from the thread's own block.
-inline bool follows_in_block(const Thread& thread, Stamp earlier, Touch touch) {
+[[gnu::always_inline]] inline bool follows_in_block(const Thread& thread, Stamp earlier,
+                                                    Touch touch) {
   if (earlier.time < block_order->barrier || earlier.thread == thread.id) return true;
   if (earlier.thread / kWarpSize != thread.id / kWarpSize) return false;
   const WarpOrder& warp = block_order->warps[thread.id / kWarpSize];
@@ -66,13 +67,13 @@ inline bool follows_in_block(const Thread& thread, Stamp earlier, Touch touch) {
   return clocks.covers(thread.lane(), earlier.thread % kWarpSize, earlier.time);
 }
 
+bool follows_earlier_turn(const Thread& thread, Stamp earlier, Touch touch);
+
 // By streams, barriers and warp operations alone, which is quick to tell.
-inline bool plainly_follows(const Thread& thread, Stamp earlier, Touch touch) {
-  if (earlier.time >= block_order->turn) return follows_in_block(thread, earlier, touch);
-  if (earlier.time < launch_start) return underway->viewpoint.has_waited_for(earlier.time);
-  if (earlier.time < grid_barrier) return true;
-  return current.block->was_set_aside && block_at(earlier.time) == current.block->id &&
-         follows_in_block(thread, earlier, touch);
+[[gnu::always_inline]] inline bool plainly_follows(const Thread& thread, Stamp earlier,
+                                                   Touch touch) {
+  return earlier.time >= block_order->turn ? follows_in_block(thread, earlier, touch)
+                                           : follows_earlier_turn(thread, earlier, touch);
 }
 
 // By fences as well.

@@ -26,16 +26,7 @@ struct UnsettledWrite {
 std::vector<UnsettledWrite> unsettled_writes;
 
 // A plain read may be just a guess, which an atomicCAS, atomicMin or atomicMax then checks. A read
-// is taken for one if a thread has been seen to follow it with such an atomic on the same address.
-struct Read {
-  Address address = 0;
-  Site site = 0;
-};
-struct RecentReads {
-  std::array<Read, 3> reads;
-  std::uint8_t next = 0;
-};
-std::array<RecentReads, device::kMaxThreadsPerBlock> recent_reads;
+// is taken for one if a warp has been seen to follow it with such an atomic on the same address.
 std::set<Site> guesses;
 std::map<Site, Race> unsettled_reads;
 
@@ -66,11 +57,14 @@ bool saw_last_atomic(const Thread& thread, const Cell& cell) {
          ordering::plainly_follows(thread, last, Touch::kStrongWrite);
 }
 
-bool also_read_at(const Buffer& buffer, std::size_t offset, Stamp writer, Site site) {
+Cell reads_at(const Buffer& buffer, std::size_t offset) {
   const ShadowPage& page = buffer.shadow.pages[offset / kPageBytes];
   const Cell* const cells = page.find(Touch::kRead);
-  if (cells == nullptr) return false;
-  const Cell& reads = cells[offset % kPageBytes >> page.cell_shift()];
+  return cells != nullptr ? cells[offset % kPageBytes >> page.cell_shift()] : Cell{};
+}
+
+bool also_read_at(const Buffer& buffer, std::size_t offset, Stamp writer, Site site) {
+  const Cell reads = reads_at(buffer, offset);
   return std::any_of(reads.begin(), reads.end(), [&](Stamp read) {
     return read.thread == writer.thread && read.time == writer.time && read.site == site;
   });
@@ -111,121 +105,46 @@ bool also_read_at(const Buffer& buffer, std::size_t offset, Stamp writer, Site s
   }
 }
 
-// Checks and stamps the cells of an access that lies within one page.
+void check_cell(const Thread& thread, const Access& access, Touch touch, std::size_t offset,
+                const Cell& cell, Touch rival) {
+  const bool is_shared = access.buffer->memory == Memory::kShared;
+  for (const Stamp earlier : cell) {
+    if (is_shared && earlier.time < ordering::block_order->barrier) continue;
+    if (earlier.time == 0 || ordering::plainly_follows(thread, earlier, rival)) continue;
+    examine(thread, access, touch, offset, cell, earlier, rival);
+  }
+}
+
+// Checks and stamps one cell. Whatever is older than `settled` is sure to be ordered.
 template <Touch kTouch>
-void touch_cells(const Thread& thread, const Access& access, std::size_t offset,
-                 std::size_t bytes) {
+[[gnu::always_inline]] inline void touch_cell(const Thread& thread, const Access& access,
+                                              ShadowPage& page, std::size_t offset, Time settled) {
+  const std::size_t index = offset % kPageBytes >> page.cell_shift();
+#pragma GCC unroll 4
+  for (int sort = 0; sort < kTouches; ++sort) {
+    const auto rival = static_cast<Touch>(sort);
+    if (!conflict(kTouch, rival) || page.find(rival) == nullptr) continue;
+    const Cell& cell = page.find(rival)[index];
+    if (std::max(cell[0].time, cell[1].time) >= settled)
+      check_cell(thread, access, kTouch, offset, cell, rival);
+  }
+  Cell& own = page.make(kTouch)[index];
+  const bool supersedes =
+      own[0].time < settled || ordering::plainly_follows(thread, own[0], kTouch);
+  own[supersedes ? 0 : 1] = {now, access.site, thread.id};
+}
+
+template <Touch kTouch>
+void touch_cells(const Thread& thread, const Access& access) {
   const bool is_shared = access.buffer->memory == Memory::kShared;
   const Time settled = is_shared ? ordering::block_order->barrier : underway->viewpoint.settled;
-  const auto is_behind = [&](Stamp stamp, Touch touch) {
-    return stamp.time < settled || ordering::plainly_follows(thread, stamp, touch);
-  };
-
-  ShadowPage& page = access.buffer->shadow.pages[offset / kPageBytes];
-  page.fit(offset, bytes);
-  const std::size_t first = offset % kPageBytes >> page.cell_shift();
-  const std::size_t end = first + (bytes >> page.cell_shift());
-#pragma GCC unroll 4
-  for (const Touch rival : kTouches) {
-    const Cell* const cells = conflict(kTouch, rival) ? page.find(rival) : nullptr;
-    for (std::size_t i = first; cells != nullptr && i < end; ++i) {
-      for (const Stamp earlier : cells[i]) {
-        if (is_behind(earlier, rival)) [[likely]]
-          continue;
-        const std::size_t at = offset + ((i - first) << page.cell_shift());
-        examine(thread, access, kTouch, at, cells[i], earlier, rival);
-      }
-    }
-  }
-  Cell* const cells = page.make(kTouch);
-  for (std::size_t i = first; i < end; ++i) {
-    cells[i][is_behind(cells[i][0], kTouch) ? 0 : 1] = {now, access.site, thread.id};
-  }
-}
-
-template <Touch kTouch>
-void touch_pages(const Thread& thread, const Access& access) {
   const std::size_t end = access.offset() + access.bytes;
   for (std::size_t offset = access.offset(); offset < end;) {
-    const std::size_t bytes = std::min(end - offset, kPageBytes - offset % kPageBytes);
-    touch_cells<kTouch>(thread, access, offset, bytes);
-    offset += bytes;
+    ShadowPage& page = access.buffer->shadow.pages[offset / kPageBytes];
+    page.fit(offset, end - offset);
+    touch_cell<kTouch>(thread, access, page, offset, settled);
+    offset += std::size_t{1} << page.cell_shift();
   }
-}
-
-struct Rival {
-  std::size_t offset;
-  Deed deed;
-};
-
-std::optional<Rival> rival_transfer(const Shadow& shadow, const Viewpoint& viewpoint,
-                                    std::size_t offset, std::size_t bytes, bool writing) {
-  for (auto each = shadow.transfers.rbegin();
-       each != shadow.transfers.rend() && each->time >= viewpoint.settled; ++each) {
-    if (!(writing || each->writes) || !each->rows.overlaps(offset, bytes)) continue;
-    const bool is_own = underway != nullptr && each->time >= underway->operation.start;
-    if (is_own || viewpoint.has_waited_for(each->time)) continue;
-    return Rival{std::max(offset, each->rows.offset), {0, each->writes, each->time}};
-  }
-  return std::nullopt;
-}
-
-std::optional<Rival> rival_stamp(const Shadow& shadow, const Viewpoint& viewpoint,
-                                 std::size_t offset, std::size_t bytes, bool writing) {
-  if (shadow.last_stamp < viewpoint.settled) return std::nullopt;
-  for (std::size_t at = offset; at < offset + bytes && at / kPageBytes < shadow.pages.size();) {
-    const ShadowPage& page = shadow.pages[at / kPageBytes];
-    for (const Touch rival :
-         {Touch::kWrite, Touch::kStrongWrite, Touch::kRead, Touch::kStrongRead}) {
-      const Cell* const cells = writing || writes(rival) ? page.find(rival) : nullptr;
-      if (cells == nullptr) continue;
-      for (const Stamp stamp : cells[at % kPageBytes >> page.cell_shift()]) {
-        if (viewpoint.has_waited_for(stamp.time)) continue;
-        return Rival{at, {stamp.site, writes(rival), stamp.time}};
-      }
-    }
-    at = ((at >> page.cell_shift()) + 1) << page.cell_shift();
-  }
-  return std::nullopt;
-}
-
-std::optional<Rival> rival_of(const Shadow& shadow, const Viewpoint& viewpoint, std::size_t offset,
-                              std::size_t bytes, bool writing) {
-  const auto transfer = rival_transfer(shadow, viewpoint, offset, bytes, writing);
-  return transfer ? transfer : rival_stamp(shadow, viewpoint, offset, bytes, writing);
-}
-
-[[gnu::noinline]] void check_transfers(const Access& access) {
-  const bool writing = access.use != Use::kRead;
-  if (const auto rival = rival_transfer(access.buffer->shadow, underway->viewpoint, access.offset(),
-                                        access.bytes, writing)) {
-    report_unordered_work(*access.buffer, rival->offset, {access.site, writing}, rival->deed);
-  }
-}
-
-// Drops the transfers that can no longer be the only witness of a race.
-void remember(Shadow& shadow, const Transfer& transfer) {
-  std::erase_if(shadow.transfers, [&](const Transfer& old) {
-    const bool is_repeated = old.writes == transfer.writes && old.rows.count == 1 &&
-                             transfer.rows.count == 1 && old.rows.offset >= transfer.rows.offset &&
-                             old.rows.end() <= transfer.rows.end();
-    return host_viewpoint().has_waited_for(old.time) ||
-           (is_repeated && underway->viewpoint.has_waited_for(old.time));
-  });
-  shadow.transfers.push_back(transfer);
-  shadow.last_transfer = transfer.time;
-}
-
-// A host function in a stream is remembered as one range of reads and one of writes.
-void remember_host_function(Shadow& shadow, std::size_t offset, std::size_t bytes, bool writing) {
-  for (Transfer& own : shadow.transfers) {
-    if (own.time != now || own.writes != writing) continue;
-    const std::size_t end = std::max(own.rows.end(), offset + bytes);
-    own.rows.offset = std::min(own.rows.offset, offset);
-    own.rows.row_bytes = end - own.rows.offset;
-    return;
-  }
-  remember(shadow, {{offset, bytes}, now, writing});
 }
 
 }  // namespace
@@ -253,19 +172,15 @@ void on_access(const Thread& thread, const Access& access) {
   shadow.last_stamp = now;
 
   switch (touch_of(access)) {
-    case Touch::kRead: {
-      RecentReads& recent = recent_reads[thread.id];
-      recent.reads[recent.next] = {access.address, access.site};
-      recent.next = recent.next + 1U == recent.reads.size() ? 0 : recent.next + 1;
-      touch_pages<Touch::kRead>(thread, access);
+    case Touch::kRead:
+      touch_cells<Touch::kRead>(thread, access);
       break;
-    }
     case Touch::kWrite:
-      touch_pages<Touch::kWrite>(thread, access);
+      touch_cells<Touch::kWrite>(thread, access);
       break;
     case Touch::kStrongRead:
       ordering::on_strong_read(thread, *access.buffer, access.address);
-      touch_pages<Touch::kStrongRead>(thread, access);
+      touch_cells<Touch::kStrongRead>(thread, access);
       break;
     case Touch::kStrongWrite:
       uses_atomics = true;
@@ -275,15 +190,17 @@ void on_access(const Thread& thread, const Access& access) {
       } else {
         ordering::on_strong_write(thread, *access.buffer, access.address);
       }
-      touch_pages<Touch::kStrongWrite>(thread, access);
+      touch_cells<Touch::kStrongWrite>(thread, access);
       break;
   }
 }
 
-void on_atomic(const Thread& thread, AtomicOp op, Address address) {
+void on_atomic(const Thread& thread, AtomicOp op, const Buffer& buffer, Address address) {
   if (op != AtomicOp::kCas && op != AtomicOp::kMin && op != AtomicOp::kMax) return;
-  for (Read& read : recent_reads[thread.id].reads) {
-    if (read.address == address) guesses.insert(read.site);
+  for (const Stamp read : reads_at(buffer, address - buffer.begin)) {
+    const bool is_recent = read.time >= ordering::block_order->barrier &&
+                           ordering::block_at(read.time) == current.block->id;
+    if (is_recent && read.thread / kWarpSize == thread.id / kWarpSize) guesses.insert(read.site);
   }
 }
 
@@ -293,27 +210,6 @@ void settle_writes() {
   }
   unsettled_writes.clear();
   has_unsettled_writes = false;
-}
-
-void on_transfer(Buffer& buffer, Rows rows, bool writes) {
-  for (std::size_t row = 0; row < rows.count; ++row) {
-    const auto rival =
-        rival_of(buffer.shadow, underway->viewpoint, rows.start_of(row), rows.row_bytes, writes);
-    if (!rival) continue;
-    report_unordered_work(buffer, rival->offset, {underway->operation.site, writes}, rival->deed);
-    break;
-  }
-  remember(buffer.shadow, {rows, now, writes});
-}
-
-// What the host does is not remembered, since all work issued later comes after it.
-void on_host_access(Buffer& buffer, std::size_t offset, std::size_t bytes, bool writes) {
-  const Viewpoint& viewpoint = underway != nullptr ? underway->viewpoint : host_viewpoint();
-  const auto rival = rival_of(buffer.shadow, viewpoint, offset, bytes, writes);
-  if (rival && is_news(FaultKind::kRace, Severity::kError, Owner::kHost)) {
-    report_unordered_work(buffer, rival->offset, {current_site(), writes}, rival->deed);
-  }
-  if (underway != nullptr) remember_host_function(buffer.shadow, offset, bytes, writes);
 }
 
 }  // namespace sim::races

@@ -9,7 +9,7 @@ namespace sim::races {
 void on_launch();
 void on_launch_end();
 void on_access(const Thread& thread, const Access& access);
-void on_atomic(const Thread& thread, AtomicOp op, Address address);
+void on_atomic(const Thread& thread, AtomicOp op, const Buffer& buffer, Address address);
 
 inline bool has_unsettled_writes = false;
 void settle_writes();
@@ -17,6 +17,9 @@ inline void on_pause() {
   if (has_unsettled_writes) [[unlikely]]
     settle_writes();
 }
+
+// Whether a copy in another stream may still be at work on what a thread accesses.
+void check_transfers(const Access& access);
 
 // For the operation underway: a copy, a memset, or a stream-ordered allocation or release.
 void on_transfer(Buffer& buffer, Rows rows, bool writes);

@@ -77,6 +77,18 @@ bool holds_mark(const Access& store) {
   return false;
 }
 
+// Integer arithmetic wipes the mark out, so the likeliest way to get one earns a warning as well.
+void warn_of_exited_lane(const Thread& thread, const char* name, int source) {
+  report({.kind = FaultKind::kWarpMask,
+          .severity = Severity::kWarning,
+          .site = thread.site(),
+          .title = fmt::format("{} reads a lane that has exited in {}", name, kernel_name()),
+          .message = fmt::format("{} read lane {}, and got an undefined value", thread_name(thread),
+                                 source),
+          .advice = "Unless it is discarded, keep all 32 lanes in the shuffle, and let those "
+                    "without data offer a neutral value."});
+}
+
 void report_absent_value(const Access& store) {
   const auto& [block, thread, site, name, mask, source] = absent_read;
   report({.kind = FaultKind::kWarpMask,
@@ -208,6 +220,10 @@ std::uint64_t value_of_absent_lane(const Thread& thread, const char* name, LaneM
     absent_read = {current.block->id, thread.id, thread.site(), name, mask, source};
   }
   watching_stores = true;
+  const LaneMask exited = mask & current.warp->present & ~current.warp->live;
+  if ((exited & lane_bit(source)) != 0 && is_news(FaultKind::kWarpMask, Severity::kWarning)) {
+    warn_of_exited_lane(thread, name, source);
+  }
   return std::uint64_t{kAbsentMark} << 32 | kAbsentMark;
 }
 

@@ -42,6 +42,7 @@ bool explains(const Entry& cause, const Entry& effect, bool cause_came_first) {
     case FaultKind::kRace:
       return same_kernel && cause.is_error(FaultKind::kBarrier);
     case FaultKind::kBarrier:
+    case FaultKind::kWarpMask:
       return same_kernel && !effect.is_error();
     default:
       return false;

@@ -101,3 +101,19 @@ TEST_CASE("a GPU still gives the recorded codes" * doctest::test_suite("gpu")) {
   }
   check_against_recorded_errors(run_on_gpu({kTestFolder / "errors.cu"}).outcome.output);
 }
+
+TEST_CASE("a kernel is charged only for the shared memory that it declares") {
+  const Run run = simulate_text(R"(
+    __shared__ char first[40 << 10];
+    __shared__ char second[40 << 10];
+    __global__ void use_first() { first[0] = 1; }
+    __global__ void use_second() { second[0] = 1; }
+    __global__ void too_much() { __shared__ char own[40 << 10]; own[0] = 1; }
+    int main() {
+      use_first<<<1, 1>>>();
+      use_second<<<1, 1>>>();
+      too_much<<<1, 1, 10 << 10>>>();
+    })");
+  REQUIRE(findings_of(run).faults.size() == 1);
+  CHECK(findings_of(run).faults[0].line == 10);
+}

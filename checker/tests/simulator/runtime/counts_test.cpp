@@ -107,7 +107,32 @@ void check_instances_of_a_template() {
   CHECK(kernel_named(findings_of(run), "fill<float, 2>").counts[Count::kGlobalStoreSectors] == 8);
 }
 
+void check_braced_stores() {
+  const Run run = simulate_text(R"(
+    struct Plain { float x, y, z, w; };
+    __global__ void stores(float4* vectors, float* floats, Plain* structs) {
+      const float t = threadIdx.x;
+      vectors[threadIdx.x] = {t, t, t, t};
+      reinterpret_cast<float4*>(floats)[threadIdx.x] = float4{t, t, t, t};
+      structs[threadIdx.x] = {t, t, t, t};
+      floats[2 * threadIdx.x + 128] = t; floats[2 * threadIdx.x + 129] = t;
+    }
+    int main() {
+      float* memory[3];
+      for (float*& each : memory) cudaMalloc(&each, 1024);
+      stores<<<1, 32>>>((float4*)memory[0], memory[1], (Plain*)memory[2]);
+    })");
+  const sim::KernelCounts& stores = kernel_named(findings_of(run), "stores");
+  CHECK(on_line(stores, 5)[Count::kGlobalStoreRequests] == 1);
+  CHECK(on_line(stores, 5)[Count::kGlobalStoreSectors] == 16);
+  CHECK(on_line(stores, 6)[Count::kGlobalStoreRequests] == 1);
+  CHECK(on_line(stores, 7)[Count::kGlobalStoreRequests] == 4);
+  CHECK(on_line(stores, 8)[Count::kGlobalStoreRequests] == 2);
+}
+
 }  // namespace
+
+TEST_CASE("a vector in braces is one store, and a plain struct is not") { check_braced_stores(); }
 
 TEST_CASE("memory counts equal Nsight Compute's") { compare_with_nsight_compute(); }
 
@@ -122,6 +147,7 @@ TEST_CASE("the counts do not depend on the compiler" * doctest::test_suite("slow
     INFO(compiler);
     const ChosenCompiler chosen(compiler);
     compare_with_nsight_compute();
+    check_braced_stores();
     check_branches_barriers_and_atomics();
     check_instances_of_a_template();
   }

@@ -101,3 +101,20 @@ TEST_CASE("a kernel survives a division by zero, as on a card") {
   CHECK(findings_of(run).faults[0].line == 4);
 #endif
 }
+
+TEST_CASE("a crash in a kernel ends that kernel, not the program") {
+  const Run run = simulate_text(R"(#include <cstdio>
+    __global__ void crash() { __builtin_trap(); }
+    __global__ void hoard(int i) { volatile char local[700 << 10]; local[i] = 1; }
+    int main() {
+      crash<<<1, 32>>>();
+      std::printf("%d ", cudaDeviceSynchronize());
+      cudaDeviceReset();
+      hoard<<<1, 32>>>(0);
+      std::printf("%d", cudaDeviceSynchronize());
+    })");
+  CHECK(run.outcome.output == "700 700");
+  REQUIRE(findings_of(run).faults.size() == 2);
+  CHECK(findings_of(run).faults[0].title == "crash in crash");
+  CHECK(mentions(findings_of(run).faults[1].title, "stack overflow in hoard"));
+}

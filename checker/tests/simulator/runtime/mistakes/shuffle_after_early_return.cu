@@ -3,10 +3,9 @@
 
 #include "testing.cuh"
 
-template <typename T>
-__global__ void sum(const T* in, T* total, int n) {
+__global__ void sum(const float* in, float* total, int n) {
   if (kFaulty && threadIdx.x >= n) return;
-  T sum = threadIdx.x < n ? in[threadIdx.x] : 0;
+  float sum = threadIdx.x < n ? in[threadIdx.x] : 0;
   for (int step = 16; step > 0; step /= 2)
     sum += __shfl_down_sync(kAllLanes, sum, step);  // <-- here
   if (threadIdx.x == 0) *total = sum;               // <-- here
