@@ -1,0 +1,24 @@
+import unittest
+
+import performance_table
+
+ROW = {
+    "exercise": "gemv",
+    "shape": "n = 1",
+    "ms": 2.0,
+    "rate": 1000.0,
+    "unit": "GB/s",
+    "baseline": "cuBLAS",
+    "ratio": 1.049,
+    "noise": 0.01,
+}
+
+
+class PerformanceTableTest(unittest.TestCase):
+    def test_a_row_that_misses_stays_and_says_so(self):
+        self.assertIn("1.05 **missed**", performance_table.tuned_row(ROW, {}, 1.05))
+        self.assertIn("1.04", performance_table.tuned_row(ROW, {}, 1.04))
+
+    def test_the_page_holds_the_kept_runs(self):
+        page = (performance_table.DOCS / "performance.md").read_text()
+        self.assertEqual(page, performance_table.updated_page())
