@@ -56,4 +56,5 @@ add_dependencies(cli_tests checker)
 add_test(NAME solutions COMMAND checker verify --solutions-only saxpy transpose reduce_sum softmax
                                 saxpy_wide vecadd rgb_to_gray matmul_tiled)
 add_test(NAME course COMMAND checker verify --seed 1 --mutants 4)
+set_tests_properties(solutions course PROPERTIES RESOURCE_LOCK gpu)
 set_tests_properties(course PROPERTIES LABELS slow PROCESSORS 16 TIMEOUT 3000)

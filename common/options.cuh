@@ -16,7 +16,9 @@ struct Sizes {
 
 // N from `PROGRAM --size N`, or the default for the machine. Anything else ends the program.
 inline int size_option(int argc, char** argv, Sizes sizes) {
-  if (argc == 1) return kOnSimulator ? sizes.on_simulator : sizes.on_gpu;
+  // compute-sanitizer is slow too, so `workbook verify` asks for the small size when it uses that.
+  const bool small = kOnSimulator || std::getenv("WORKBOOK_SMALL_SIZES") != nullptr;
+  if (argc == 1) return small ? sizes.on_simulator : sizes.on_gpu;
   if (argc == 3 && std::strcmp(argv[1], "--size") == 0) {
     char* rest = nullptr;
     const long long size = std::strtoll(argv[2], &rest, 10);

@@ -27,6 +27,7 @@ Execution execute(const Program& program, const std::vector<std::string>& argume
 
   const fs::path log = scratch / "sanitizer.log";
   Command watched = command;
+  watched.environment["WORKBOOK_SMALL_SIZES"] = "1";  // Lecture programs heed this.
   watched.argv.insert(watched.argv.begin(),
                       {find_cuda_tool("compute-sanitizer").value().string(), "--tool=memcheck",
                        "--report-api-errors=no", "--print-limit=8", "--log-file=" + log.string()});

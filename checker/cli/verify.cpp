@@ -53,6 +53,7 @@ void tell_of(const Claim& claim, const Finding& finding, const Terminal& termina
 int verify_command(CommandLine& line) {
   std::vector<std::string> names;
   VerifySettings settings;
+  bool verbose = false;
   line.positionals("NAME", names,
                    "Exercises, lecture programs or lectures; with no name, everything");
   BackendOption backend(line);
@@ -60,6 +61,7 @@ int verify_command(CommandLine& line) {
   line.number("--mutants", settings.mutants, "Try only a sample of so many for each exercise");
   line.flag("--solutions-only", settings.solutions_only,
             "Only lecture programs and solutions, once");
+  line.flag("-v,--verbose", verbose, "Also show the claims that hold");
   line.parse();
   settings.backend = backend.choice();
   settings.seed = seed.seed();
@@ -81,6 +83,9 @@ int verify_command(CommandLine& line) {
     const Finding& finding = findings[i];
     ++tally.at(finding.result);
     terminal.show_progress(0, 0, "");
+    if (finding.result == Finding::kHolds && verbose) {
+      terminal.line(fmt::format("{}: {}", claims[i].subject, claims[i].statement));
+    }
     if (finding.result == Finding::kBroken) tell_of(claims[i], finding, terminal);
     if (finding.result == Finding::kUntested && claims[i].subject != last_untested) {
       last_untested = claims[i].subject;

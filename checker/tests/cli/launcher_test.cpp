@@ -25,18 +25,21 @@ struct Checkout : Workbook {
       write_file(root / "my book" / file, "");
     }
     write_file(root / "bin/cmake", kNotingCmake);
-    REQUIRE(shell("chmod +x bin/cmake my*/workbook && ln -s '../my book/workbook' bin/wb").succeeded());
+    REQUIRE(
+        shell("chmod +x bin/cmake my*/workbook && ln -s '../my book/workbook' bin/wb").succeeded());
   }
 
   // With a prefix path, the launcher installs no packages.
   Outcome launch(const std::string& script) const {
-    return shell("unset WORKBOOK_BUILD; export PATH=\"$PWD/bin:$PATH\" CMAKE_PREFIX_PATH=none; " + script);
+    return shell("unset WORKBOOK_BUILD; export PATH=\"$PWD/bin:$PATH\" CMAKE_PREFIX_PATH=none; " +
+                 script);
   }
 };
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Checkout, "the launcher works from any folder, and keeps stdout for the checker") {
+TEST_CASE_FIXTURE(Checkout,
+                  "the launcher works from any folder, and keeps stdout for the checker") {
   const Outcome outcome = launch("cd exercises; wb --yes run 'a b' -- --yes 2>/dev/null");
   CHECK(outcome.output == "checker [run a b -- --yes] in exercises\n");
   CHECK(outcome.code == 7);
@@ -54,5 +57,6 @@ TEST_CASE_FIXTURE(Checkout, "two launchers take turns, and a dead one's lock is 
   CHECK(contains(outcome.output, "[one]"));
   CHECK(contains(outcome.output, "[two]"));
   CHECK_FALSE(contains(outcome.output, "two builds at once"));
-  check_outcome(launch(R"sh(ln -s "$(sh -c 'echo $$')" 'my book/build/.lock'; wb list)sh"), 7, "[list]");
+  check_outcome(launch(R"sh(ln -s "$(sh -c 'echo $$')" 'my book/build/.lock'; wb list)sh"), 7,
+                "[list]");
 }
