@@ -1,6 +1,6 @@
 #include <cublas_v2.h>
 
-#include "checker/problems/gemm_baseline.cuh"
+#include "problems/kit/gemm_baseline.cuh"
 
 void baseline(const __nv_bfloat16* a, const __nv_bfloat16* b, __nv_bfloat16* c, int m, int n, int k,
               cudaStream_t stream) {

@@ -1,7 +1,7 @@
 #include <cublas_v2.h>
 
 #include "bf16.cuh"
-#include "checker/problems/gemm_baseline.cuh"
+#include "problems/kit/gemm_baseline.cuh"
 
 __global__ void bias_relu_pass(bf16* c, const float* bias, int n) {
   const int col = (blockIdx.y * blockDim.x + threadIdx.x) * kPackSize;

@@ -1,6 +1,6 @@
 #include <cublas_v2.h>
 
-#include "checker/problems/gemm_baseline.cuh"
+#include "problems/kit/gemm_baseline.cuh"
 
 // cuBLAS reads by columns, so it is asked for transpose(c) = transpose(b) transpose(a). It uses
 // TF32 only when told to.
