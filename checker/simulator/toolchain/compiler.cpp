@@ -17,7 +17,7 @@ namespace {
 // Optimisation would split and merge accesses, and reorder the blocks by which warps reconverge.
 constexpr const char* kFlags =
     "-std=gnu++17 -O0 -g -gdwarf-4 -pipe -fno-omit-frame-pointer -fno-strict-aliasing "
-    "-fno-builtin-printf -U_FORTIFY_SOURCE -Wno-attributes";
+    "-fno-builtin-printf -fno-plt -U_FORTIFY_SOURCE -Wno-attributes";
 
 constexpr const char* kGccFlags =
     "-fsanitize=thread,bounds-strict -fsanitize-coverage=trace-pc "

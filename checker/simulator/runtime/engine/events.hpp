@@ -36,7 +36,7 @@ inline void launch_ended() {
 inline void turn_began(const Block& block) { ordering::on_turn(block); }
 
 // Just before a thread's access, which bounds::admit has found to lie within a buffer.
-inline void accessed(const Thread& thread, const Access& access) {
+[[gnu::always_inline]] inline void accessed(const Thread& thread, const Access& access) {
   initialisation::on_access(thread, access);
   races::on_access(thread, access);
   synchronisation::on_access(access);

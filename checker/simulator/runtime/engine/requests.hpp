@@ -56,7 +56,7 @@ class StepRequests {
   std::span<const Request> all() const { return {requests_.data(), count_}; }
 
   // Returns the site of the access, which is looked up once for the whole request.
-  Site add(const Thread& thread, const Access& access) {
+  [[gnu::always_inline]] Site add(const Thread& thread, const Access& access) {
     while (next_ < count_ && !matches(requests_[next_], access)) ++next_;
     if (next_ == count_) append(thread, access);
     Request& request = requests_[next_++];

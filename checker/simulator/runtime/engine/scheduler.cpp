@@ -119,6 +119,7 @@ cudaError_t run_grid(const LaunchConfig& config, const KernelCall& call, Site si
   blockDim = config.block;
   gridDim = config.grid;
   dynamic_shared().bytes = config.shared_bytes;
+  dynamic_shared().shadow.last_write = 0;  // Its pages may be too few for the new size.
   events::launch_issued();
   GridRun().run();
   if (launch.kernel != nullptr) events::launch_ended();

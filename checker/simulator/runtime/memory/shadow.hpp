@@ -46,6 +46,10 @@ class ShadowPage {
     return cells.get();
   }
 
+  bool is_one_cell(std::size_t offset, std::size_t bytes) const {
+    return bytes == std::size_t{1} << cell_shift_ && (offset & (bytes - 1)) == 0;
+  }
+
   // Splits the cells until this access covers only whole ones.
   void fit(std::size_t offset, std::size_t bytes) {
     if (((offset | bytes) & ((1 << cell_shift_) - 1)) != 0)
@@ -98,6 +102,7 @@ struct Shadow {
   std::vector<ShadowPage> pages;    // Empty until a kernel touches the buffer.
   std::vector<Transfer> transfers;  // Oldest first.
   Time last_stamp = 0;
+  Time last_write = 0;  // By a thread.
   Time last_transfer = 0;
 };
 

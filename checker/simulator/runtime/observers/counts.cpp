@@ -234,7 +234,7 @@ void on_requests(std::span<const Request> requests) {
 // The branch itself is not seen, but it stands just before the place to which it falls through:
 // the nearest one ahead.
 void on_divergence(const Warp& warp, LaneMask lanes, Caller start) {
-  constexpr Address kCallAndJumpBytes = 6;
+  constexpr Address kCallBytes = 6;  // At most. No jump is so short that this passes it.
   const Thread* nearest = nullptr;
   for (const int lane : Lanes{lanes}) {
     const Thread& thread = warp.lanes[lane];
@@ -243,7 +243,7 @@ void on_divergence(const Warp& warp, LaneMask lanes, Caller start) {
     }
   }
   if (nearest == nullptr) return;
-  const Site site = nearest->site({nearest->at.pc - kCallAndJumpBytes, nearest->at.frame});
+  const Site site = nearest->site({nearest->at.pc - kCallBytes, nearest->at.frame});
   tally->sites[site][Count::kDivergentBranches] += 1;
 }
 

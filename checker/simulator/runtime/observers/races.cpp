@@ -162,7 +162,7 @@ void on_launch_end() {
   unsettled_reads.clear();
 }
 
-void on_access(const Thread& thread, const Access& access) {
+void check_access(const Thread& thread, const Access& access) {
   Shadow& shadow = access.buffer->shadow;
   if (shadow.pages.size() <= access.buffer->bytes / kPageBytes) [[unlikely]] {
     shadow.pages.resize(access.buffer->bytes / kPageBytes + 1);
@@ -170,6 +170,7 @@ void on_access(const Thread& thread, const Access& access) {
   if (shadow.last_transfer >= underway->viewpoint.settled) [[unlikely]]
     check_transfers(access);
   shadow.last_stamp = now;
+  if (access.use != Use::kRead) shadow.last_write = now;
 
   switch (touch_of(access)) {
     case Touch::kRead:
