@@ -106,7 +106,8 @@ bool run_step(Warp& warp, LaneMask lanes) {
   if (!together) events::warp_diverged(warp, live, start);
   if (current.spinning == lanes) warp.dozing |= live;
 
-  current.launch->steps_since_progress += std::popcount(lanes);
+  // Setting a spinner aside and waking it takes as long as a whole warp's step.
+  current.launch->steps_since_progress += current.spinning != 0 ? kWarpSize : std::popcount(lanes);
   if (current.launch->steps_since_progress > step_budget()) {
     synchronisation::report_hang(warp.lanes[first_lane(live)], step_budget());
     current.launch->error = cudaErrorLaunchTimeout;
