@@ -82,7 +82,7 @@ Json result_json(const Verdict& verdict) {
 }
 
 Json row_json(const BenchRow& row) {
-  const auto if_compared = [&](Json value) { return row.baseline.empty() ? Json() : value; };
+  const auto if_compared = [&](const Json& value) { return row.baseline.empty() ? Json() : value; };
   return {{"exercise", row.exercise},
           {"file", shown_path(row.file)},
           {"shape", row.shape},

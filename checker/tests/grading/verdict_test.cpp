@@ -68,7 +68,7 @@ std::vector<Submission> wrong_submissions() {
        saxpy_with(kRightUpdate, "kernel<<<1, n>>>(a, x, y, n);"), "launch", "cuda-error"},
       {"an endless host loop", "saxpy", saxpy_with("", "for (volatile int k = 1; k;) {}"),
        "time-out", "time-out", 3s},
-      {"an endless kernel", "saxpy", saxpy_with("for (volatile int k = 1; k;) {}"), "hang",
+      {"an endless kernel", "saxpy", saxpy_with("while (*(volatile float*)y < 9) {}"), "hang",
        "time-out", 0s},
       {"endless output", "saxpy", saxpy_with("", R"(for (;;) printf("%9999d\n", n);)"),
        "too-much-output"},
