@@ -6,24 +6,37 @@ Each exercise's solution is copied with a new comment before every run, so nothi
 
 import argparse
 import json
+import os
+import shlex
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 WORKBOOK = str(ROOT / "workbook")
 
 
-def seconds_for(command: list[str]) -> float:
+class Cost(NamedTuple):
+    seconds: float
+    mebibytes: float  # Of the largest process that took part.
+
+
+def cost_of(command: list[str]) -> Cost:
+    quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
     start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - start
+    child = os.posix_spawnp(command[0], command, os.environ, file_actions=quiet)
+    _, status, usage = os.wait4(child, 0)
+    if status != 0:
+        sys.exit(f"this failed: {shlex.join(command)}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def time_both(name: str, solution: Path, repeats: int) -> tuple[float, float]:
-    """The median seconds of a check, and of nvcc."""
+def time_both(name: str, solution: Path, repeats: int) -> tuple[Cost, Cost]:
+    """The median run of a check, and of nvcc."""
     checks, compiles = [], []
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, solution.name)
@@ -31,9 +44,9 @@ def time_both(name: str, solution: Path, repeats: int) -> tuple[float, float]:
         nvcc = ["nvcc", "-c", "-arch=sm_80", f"-I{ROOT / 'common'}", str(file), "-o", f"{file}.o"]
         for _ in range(repeats):
             file.write_text(f"{solution.read_text()}// {time.time_ns()}\n")
-            checks.append(seconds_for(check))
-            compiles.append(seconds_for(nvcc))
-    return statistics.median(checks), statistics.median(compiles)
+            checks.append(cost_of(check))
+            compiles.append(cost_of(nvcc))
+    return statistics.median_low(checks), statistics.median_low(compiles)
 
 
 def main() -> None:
@@ -51,12 +64,13 @@ def main() -> None:
     if unknown := set(arguments.names) - set(solutions):
         parser.error(f"not exercises that the simulator runs: {', '.join(sorted(unknown))}")
 
-    print(f"{'exercise':24}{'check s':>8}{'nvcc s':>8}{'ratio':>8}")
+    print(f"{'exercise':24}{'check s':>8}{'nvcc s':>8}{'ratio':>8}{'check MiB':>11}")
     ratios = []
     for name in arguments.names or solutions:
         check, nvcc = time_both(name, solutions[name], arguments.repeats)
-        ratios.append(check / nvcc)
-        print(f"{name:24}{check:8.2f}{nvcc:8.2f}{ratios[-1]:8.2f}", flush=True)
+        ratios.append(check.seconds / nvcc.seconds)
+        times = f"{check.seconds:8.2f}{nvcc.seconds:8.2f}{ratios[-1]:8.2f}"
+        print(f"{name:24}{times}{check.mebibytes:11.0f}", flush=True)
     print(f"median ratio of {len(ratios)} exercises: {statistics.median(ratios):.2f}")
 
 

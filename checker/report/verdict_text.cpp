@@ -40,7 +40,9 @@ std::string describe(const Failure& failure, const Verdict& verdict) {
 
 std::string trouble(const Verdict& verdict, bool colour) {
   std::string text;
-  for (const sim::Fault& fault : verdict.faults) {
+  for (sim::Fault fault : verdict.faults) {
+    fault.message = trimmed(wrapped(fault.message, "  "));
+    fault.advice = trimmed(wrapped(fault.advice, "  "));
     text += fmt::format("{}{}\n", text.empty() ? "" : "\n", trimmed(sim::describe(fault, colour)));
   }
   for (const Failure& failure : verdict.failures) {

@@ -110,7 +110,7 @@ std::vector<SavedVariable> save_shared() {
   return saved;
 }
 
-void restore_shared(std::vector<SavedVariable> saved) {
+void restore_shared(std::vector<SavedVariable>&& saved) {
   for (auto& [buffer, contents, written, shadow] : saved) {
     std::copy(contents.begin(), contents.end(), static_cast<std::byte*>(pointer_to(buffer->begin)));
     buffer->written = std::move(written);

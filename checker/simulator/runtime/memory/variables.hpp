@@ -22,7 +22,7 @@ void claim_shared(Buffer& buffer);
 void claim_file_scope_shared();  // No kernel declares these, and any may use them.
 void give_up_shared();
 std::vector<SavedVariable> save_shared();
-void restore_shared(std::vector<SavedVariable> saved);
+void restore_shared(std::vector<SavedVariable>&& saved);
 
 // The buffer that all extern __shared__ arrays share.
 Buffer& dynamic_shared();
