@@ -21,7 +21,9 @@ using device::kWarpSize;
 using LaneMask = std::uint32_t;
 
 constexpr LaneMask lane_bit(int lane) { return LaneMask{1} << lane; }
-constexpr int first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
+
+// The mask must not be empty. The remainder shows the compiler that the result is a lane.
+constexpr int first_lane(LaneMask lanes) { return std::countr_zero(lanes) % kWarpSize; }
 
 // for (int lane : Lanes{mask})
 struct Lanes {

@@ -17,7 +17,7 @@ std::vector<std::string> split(const std::string& text, char separator) {
   return parts;
 }
 
-const sim::KernelCounts& kernel_named(const sim::Findings& findings, const std::string& name) {
+sim::KernelCounts kernel_named(const sim::Findings& findings, const std::string& name) {
   const auto found = std::find_if(findings.kernels.begin(), findings.kernels.end(),
                                   [&](const auto& kernel) { return kernel.name == name; });
   REQUIRE_MESSAGE(found != findings.kernels.end(), name);
@@ -40,7 +40,7 @@ void compare_with_nsight_compute() {
   const std::vector<std::string> names = split(rows[1], ',');
   for (std::size_t row = 2; row < rows.size(); ++row) {
     const std::vector<std::string> cells = split(rows[row], ',');
-    const sim::Counts& counts = kernel_named(findings, cells[0]).counts;
+    const sim::Counts counts = kernel_named(findings, cells[0]).counts;
     for (std::size_t column = 1; column < names.size(); ++column) {
       INFO(cells[0], ": ", names[column]);
       const auto* name = std::find(sim::kCountNames.begin(), sim::kCountNames.end(), names[column]);
@@ -76,13 +76,13 @@ void check_branches_barriers_and_atomics() {
       bins<<<5, 64>>>(out);
       cudaFree(out);
     })");
-  const sim::KernelCounts& branches = kernel_named(findings_of(run), "branches");
+  const sim::KernelCounts branches = kernel_named(findings_of(run), "branches");
   CHECK(on_line(branches, 5)[Count::kDivergentBranches] == 2);
   CHECK(on_line(branches, 6)[Count::kDivergentBranches] == 6);
   CHECK(branches.counts[Count::kDivergentBranches] == 8);
   CHECK(on_line(branches, 9)[Count::kGlobalStoreRequests] == 2);  // The lanes have met again.
 
-  const sim::KernelCounts& bins = kernel_named(findings_of(run), "bins");
+  const sim::KernelCounts bins = kernel_named(findings_of(run), "bins");
   CHECK(bins.launches == 2);
   CHECK(on_line(bins, 14)[Count::kBarriers] == 10);
   CHECK(on_line(bins, 15)[Count::kSharedAtomics] == 640);
@@ -122,7 +122,7 @@ void check_braced_stores() {
       for (float*& each : memory) cudaMalloc(&each, 1024);
       stores<<<1, 32>>>((float4*)memory[0], memory[1], (Plain*)memory[2]);
     })");
-  const sim::KernelCounts& stores = kernel_named(findings_of(run), "stores");
+  const sim::KernelCounts stores = kernel_named(findings_of(run), "stores");
   CHECK(on_line(stores, 5)[Count::kGlobalStoreRequests] == 1);
   CHECK(on_line(stores, 5)[Count::kGlobalStoreSectors] == 16);
   CHECK(on_line(stores, 6)[Count::kGlobalStoreRequests] == 1);
