@@ -41,7 +41,7 @@ __host__ __device__ Direction<Real> direction_of(int pixel, int size) {
   const Real m = Real(row) / Real(2 * size);
   // This is sqrt(1 - r2) - 1, put so that two numbers near 1 are not subtracted.
   const Real r2 = l * l + m * m;
-  return {l, m, -r2 / (1 + sqrt(1 - r2))};
+  return {l, m, -r2 / (1 + std::sqrt(1 - r2))};
 }
 
 inline double phase_of(const Visibility<double>& vis, const Direction<double>& to) {
@@ -121,6 +121,7 @@ int run_step(int argc, char** argv, Launch launch) {
   const int count = kVisibilities;
   const std::vector<Visibility<double>> exact = observe(size, count);
   std::vector<Visibility<Real>> rounded;
+  rounded.reserve(exact.size());
   for (const auto& [u, v, w, re, im] : exact) {
     rounded.push_back({Real(u), Real(v), Real(w), Real(re), Real(im)});
   }

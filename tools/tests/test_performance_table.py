@@ -15,10 +15,10 @@ ROW = {
 
 
 class PerformanceTableTest(unittest.TestCase):
-    def test_a_row_that_misses_stays_and_says_so(self):
+    def test_a_row_that_misses_stays_and_says_so(self) -> None:
         self.assertIn("1.05 **missed**", performance_table.tuned_row(ROW, {}, 1.05))
         self.assertIn("1.04", performance_table.tuned_row(ROW, {}, 1.04))
 
-    def test_the_page_holds_the_kept_runs(self):
+    def test_the_page_holds_the_kept_runs(self) -> None:
         page = (performance_table.DOCS / "performance.md").read_text()
         self.assertEqual(page, performance_table.updated_page())

@@ -58,7 +58,7 @@ Run simulate(const Program& program, bool keep_findings) {
 Run simulate_text(const std::string& text, bool keep_findings) {
   const workbook::ScratchFolder folder;
   workbook::write_file(folder / "mine.cu", text);
-  const Run run = simulate({folder / "mine.cu"}, keep_findings);
+  Run run = simulate({folder / "mine.cu"}, keep_findings);
   REQUIRE_MESSAGE(run.build_error.empty(), run.build_error);
   return run;
 }
