@@ -29,8 +29,7 @@ std::uint64_t step_budget() {
 
 // Threads
 
-void thread_main(Arrival arrival) {
-  arrive(arrival);
+void thread_main() {
   const KernelCall& call = current.launch->call;
   call.run(call.closure);
 

@@ -30,6 +30,18 @@ Address map_stacks() {
 
 }  // namespace
 
+Context make_context(AddressRange stack, void (*body)()) {
+  using namespace boost::context::detail;
+  // Only a context that has already run has a place to return to, so it starts and pauses at once.
+  const auto start = [](transfer_t maker) {
+    const auto own_body = *static_cast<void (**)()>(maker.data);
+    jump_fcontext(maker.fctx, nullptr);
+    own_body();
+  };
+  const Context fresh = make_fcontext(pointer_to(stack.end), stack.end - stack.begin, start);
+  return jump_fcontext(fresh, &body).fctx;
+}
+
 Address take_stacks() {
   if (spare.empty()) return map_stacks();
   const Address stacks = spare.back();

@@ -10,20 +10,19 @@ namespace sim {
 // Boost's fiber class unwinds a stack that it abandons, which a stopped kernel cannot bear, so this
 // uses the layer beneath it.
 using Context = boost::context::detail::fcontext_t;
-using Arrival = boost::context::detail::transfer_t;
 
-// Whoever is switched to stores the context of whoever switched.
-inline void arrive(Arrival arrival) { *static_cast<Context*>(arrival.data) = arrival.fctx; }
-
+// ontop_fcontext resumes its target by returning to it. jump_fcontext leaves a call without its
+// return, which makes the processor mispredict the returns that follow.
 inline void switch_context(Context& from, Context to) {
-  arrive(boost::context::detail::jump_fcontext(to, &from));
+  using boost::context::detail::transfer_t;
+  boost::context::detail::ontop_fcontext(to, &from, [](transfer_t left) {
+    *static_cast<Context*>(left.data) = left.fctx;
+    return left;
+  });
 }
 
-// `entry` must first call arrive(), and never return.
-inline Context make_context(AddressRange stack, void (*entry)(Arrival)) {
-  return boost::context::detail::make_fcontext(pointer_to(stack.end), stack.end - stack.begin,
-                                               entry);
-}
+// A context that calls `body`, which must never return, when it is first switched to.
+Context make_context(AddressRange stack, void (*body)());
 
 // The end of each stack is kept for the runtime, which may have a fault to report from there.
 inline constexpr std::size_t kRuntimeStackBytes = 48 << 10;
