@@ -52,9 +52,9 @@ workbook_tests(grading LINKS report problems)
 workbook_tests(cli LINKS nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests checker)
 
-# The learner's own files are left out of the first of these, so that it passes whatever they hold.
+# The first of these reads no starter and no lecture program, which a learner may have edited.
 add_test(NAME solutions COMMAND checker verify --solutions-only saxpy transpose reduce_sum softmax
-                                saxpy_wide vecadd rgb_to_gray matmul_tiled)
+                                saxpy_wide)
 add_test(NAME course COMMAND checker verify --seed 1 --mutants 4)
 set_tests_properties(solutions course PROPERTIES RESOURCE_LOCK gpu)
 set_tests_properties(course PROPERTIES LABELS slow PROCESSORS 16 TIMEOUT 3000)

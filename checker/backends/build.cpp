@@ -22,9 +22,6 @@ constexpr Limits kCompilerLimits{std::chrono::minutes(5), std::size_t{4} << 30, 
 // A learner may keep a main() of their own for trying things out. Under a driver it goes unused.
 const std::string kUnusedMain = "workbook_unused_main";
 
-// The oldest architecture that CUDA 13 knows.
-constexpr Architecture kPlainArchitecture{75};
-
 void append(Arguments& to, const Arguments& more) { to.insert(to.end(), more.begin(), more.end()); }
 
 // The steps of a ladder include image.h through a header that lies beside them.
@@ -181,10 +178,8 @@ Program build_for_gpu(const Recipe& recipe, const Gpu& gpu, const ScratchFolder&
 }
 
 Program compile_to_ptx(const Recipe& recipe, const ScratchFolder& scratch) {
-  const Architecture target =
-      recipe.architecture.number != 0 ? recipe.architecture : kPlainArchitecture;
   Arguments arguments = nvcc_on(recipe, scratch);
-  append(arguments, {"-ptx", "-arch=compute_" + target.name()});
+  append(arguments, {"-ptx", "-arch=compute_" + recipe.architecture.oldest().name()});
   return run_nvcc(arguments, recipe, scratch, "source.ptx");
 }
 

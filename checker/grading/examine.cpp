@@ -17,6 +17,7 @@ namespace {
 constexpr std::size_t kMemoryLimit = std::size_t{2} << 30;
 constexpr std::size_t kGpuMemoryLimit = std::size_t{8} << 30;  // NVIDIA's libraries are large.
 constexpr std::size_t kOutputLimit = std::size_t{16} << 20;
+constexpr int kSanitizerSlowdown = 4;
 constexpr std::uint64_t kStepLimit = 100'000'000;  // Cases are small, so a hang is soon certain.
 
 std::string need_of(const Exercise& exercise) {
@@ -116,6 +117,7 @@ class Examination {
       return verdict_.skipped.push_back("compute-sanitizer: it is not installed");
     }
     run.sanitize = true;
+    run.limits.time *= kSanitizerSlowdown;
     const Trial trial = run_trial(program, cases_, run, scratch_);
     if (trial.sanitized) return judge(trial, run);
     verdict_.skipped.emplace_back("compute-sanitizer: it does not work on this machine");
@@ -152,11 +154,11 @@ Program build_for_simulator_fairly(const Recipe& recipe, const ScratchFolder& sc
   Program program = build_for_simulator(recipe, scratch);
   if (program.status != BuildStatus::kCompileError || !find_cuda_tool("nvcc")) return program;
   try {
-    if (compile_to_ptx(recipe, scratch).status != BuildStatus::kBuilt) return program;
+    const Gpu any_that_fits{.architecture = recipe.architecture.oldest().number};
+    if (build_for_gpu(recipe, any_that_fits, scratch).status != BuildStatus::kBuilt) return program;
   } catch (const Unavailable&) {
     return program;  // A broken toolkit has no opinion.
   }
-  if (contains(program.message, "undefined")) return program;  // Making PTX does not link.
   return {BuildStatus::kUnsupported,
           "nvcc accepts this file, but the simulator's compiler does not:\n" +
               first_lines(program.message, 4)};

@@ -16,7 +16,7 @@ enum class BackendChoice { kAuto, kGpu, kSimulator };
 struct CheckSettings {
   BackendChoice backend = BackendChoice::kAuto;
   std::uint64_t seed = 0;
-  std::chrono::seconds time_limit{120};
+  std::chrono::seconds time_limit{30};   // Ten times what the slowest solution takes.
   std::optional<std::size_t> only_case;  // One case, on one backend, with no budgets.
 };
 

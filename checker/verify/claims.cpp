@@ -14,8 +14,8 @@ namespace {
 
 constexpr int kSeedsOnSimulator = 3;
 
-// A mutant that loops for ever on the host is caught by nothing but the clock.
-constexpr std::chrono::seconds kMutantTimeLimit{40};
+// Many claims are tested at once, so each may take longer than a check on its own.
+constexpr std::chrono::seconds kTimeLimit{120};
 
 Finding holds_if(bool holds, const Verdict& verdict) {
   if (holds) return {};
@@ -49,7 +49,7 @@ Verdict check_text(const Exercise& exercise, const std::string& text,
 // Whatever must fail is tried on the simulator alone where it can be: there it fails every time.
 CheckSettings settings_for_failing(const Exercise& exercise, const VerifySettings& settings) {
   const bool simulate = exercise.needs_gpu.empty() && settings.backend == BackendChoice::kAuto;
-  return {simulate ? BackendChoice::kSimulator : settings.backend, settings.seed};
+  return {simulate ? BackendChoice::kSimulator : settings.backend, settings.seed, kTimeLimit};
 }
 
 Claim starter_claim(const Exercise& exercise, const Mistakes& mistakes, CheckSettings settings) {
@@ -92,7 +92,6 @@ bool excuses(const Survivor& survivor, const Mutant& mutant) {
 }
 
 Claim mutant_claim(const Exercise& exercise, const Mutant& mutant, CheckSettings settings) {
-  settings.time_limit = kMutantTimeLimit;
   return {exercise.name,
           fmt::format("the mutant {} of line {} is caught: {}", mutant.mutation, mutant.line,
                       mutant.line_text),
@@ -127,7 +126,8 @@ std::vector<Mutant> mutants_to_try(const Exercise& exercise, const std::string& 
 }  // namespace
 
 std::vector<Claim> claims_about(const Exercise& exercise, const VerifySettings& settings) {
-  std::vector<Claim> claims{solution_claim(exercise, {settings.backend, settings.seed})};
+  std::vector<Claim> claims{
+      solution_claim(exercise, {settings.backend, settings.seed, kTimeLimit})};
   if (settings.solutions_only) return claims;
 
   const std::string solution = load_source(exercise.solution).text;
@@ -144,7 +144,8 @@ std::vector<Claim> claims_about(const Exercise& exercise, const VerifySettings& 
   // On a GPU a race or a small overrun may well go unseen, so mutants prove nothing there.
   if (failing.backend != BackendChoice::kSimulator || !exercise.needs_gpu.empty()) return claims;
   for (int extra = 1; extra < kSeedsOnSimulator; ++extra) {
-    claims.push_back(solution_claim(exercise, {failing.backend, settings.seed + extra}));
+    claims.push_back(
+        solution_claim(exercise, {failing.backend, settings.seed + extra, kTimeLimit}));
   }
   for (const Mutant& mutant : mutants_to_try(exercise, solution, mistakes, settings)) {
     claims.push_back(mutant_claim(exercise, mutant, failing));

@@ -119,6 +119,13 @@ TEST_CASE_FIXTURE(Workbook, "what the simulator cannot run is unavailable, and n
   check_outcome(shell("checker check first"), 3, "PTX");
 }
 
+TEST_CASE_FIXTURE(Workbook, "a file that does not link is faulty, not unsupported") {
+  write_file(root / "p.cu", "int f();\nint main() { return f(); }");
+  check_outcome(shell("checker run p.cu"), 1, "never defined");
+  write_file(root / "p.cu", "");
+  check_outcome(shell("checker run p.cu"), 1, "no main function");
+}
+
 TEST_CASE_FIXTURE(Workbook, "run shows one case of an exercise") {
   check_outcome(shell("checker run first --solution --case 5"), 0, "passed   n = 32");
   check_outcome(shell("checker run first --case 99"), 64, "from 1 to 15");
