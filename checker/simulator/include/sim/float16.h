@@ -62,13 +62,12 @@ SIM_INLINE float greater(float a, float b, bool keep_nan) { return -lesser(-a, -
   X(__hmax_nan, __hmax2_nan, greater(a, b, true))
 
 // Passes the stem of each comparison's name, and its result. Those with a u are true for NaN.
-#define SIM_FOR_EACH_FLOAT16_COMPARISON(X)                                                 \
-  X(eq, a == b)                                                                            \
-  X(ne, (a < b) | (a > b))                                                                 \
-  X(lt, a < b)                                                                             \
-  X(le, a <= b)                                                                            \
-  X(gt, a > b) X(ge, a >= b) X(equ, !((a < b) | (a > b))) X(neu, a != b) X(ltu, !(a >= b)) \
-      X(leu, !(a > b)) X(gtu, !(a <= b)) X(geu, !(a < b))
+// clang-format off
+#define SIM_FOR_EACH_FLOAT16_COMPARISON(X)                                                    \
+  X(eq, a == b) X(ne, (a < b) | (a > b)) X(lt, a < b) X(le, a <= b) X(gt, a > b) X(ge, a >= b) \
+  X(equ, !((a < b) | (a > b))) X(neu, a != b) X(ltu, !(a >= b)) X(leu, !(a > b))              \
+  X(gtu, !(a <= b)) X(geu, !(a < b))
+// clang-format on
 
 // The operators that follow from a type's intrinsics.
 #define SIM_FLOAT16_OPERATOR(T, symbol, function)                          \

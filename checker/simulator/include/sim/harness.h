@@ -3,7 +3,7 @@
 // A simulated program also reads these from its environment:
 //   WORKBOOK_SIM_FINDINGS  A file for the findings when the program ends, however it ends. Without
 //                          it they are printed on stderr, and an error makes the exit code 1.
-//   WORKBOOK_SIM_STEPS     How many steps (a step is one thread running to its next branch) may pass
+//   WORKBOOK_SIM_STEPS     How many steps (one thread running to its next branch) may pass
 //                          with no thread finishing before that is a hang.
 #pragma once
 
