@@ -5,7 +5,9 @@ include(cmake/cuda.cmake)
 
 function(cuda_settings target)
   target_include_directories(${target} PRIVATE common)
-  if(WORKBOOK_WERROR AND NOT target MATCHES "^starter_") # A starter's names are yet to be used.
+  if(target MATCHES "^starter_") # A starter's names are yet to be used.
+    target_compile_options(${target} PRIVATE --disable-warnings)
+  elseif(WORKBOOK_WERROR)
     target_compile_options(${target} PRIVATE --Werror=all-warnings)
   endif()
 endfunction()
@@ -16,7 +18,9 @@ function(gpu_program name source text)
   if(text MATCHES "\n//[^\n]*=sm_([0-9]+a?)")
     require_architecture(${name} ${CMAKE_MATCH_1})
   endif()
-  target_link_libraries(${name} PRIVATE workbook_image) # An archive: it adds nothing unless used.
+  if(text MATCHES "#include \"image.h\"")
+    target_link_libraries(${name} PRIVATE workbook_image)
+  endif()
   foreach(library cublas cufft)
     if(text MATCHES "#include <${library}")
       target_link_libraries(${name} PRIVATE ${library})
@@ -26,11 +30,15 @@ function(gpu_program name source text)
 endfunction()
 
 function(simulated_program name source text)
+  set(libraries "")
+  if(text MATCHES "#include \"image.h\"")
+    set(libraries $<TARGET_FILE:workbook_image>)
+  endif()
   # simcc is quick enough to run every time, which spares tracking the headers. The program has the
   # target's name, so it cannot also be named as an output.
   add_custom_target(
     ${name}
-    COMMAND simcc "${source}" -I "${PROJECT_SOURCE_DIR}/common" $<TARGET_FILE:workbook_image> -o
+    COMMAND simcc "${source}" -I "${PROJECT_SOURCE_DIR}/common" ${libraries} -o
             "${PROJECT_BINARY_DIR}/${name}"
     COMMENT "Building ${name} for the simulator"
     VERBATIM)
@@ -39,12 +47,27 @@ function(simulated_program name source text)
   endif()
 endfunction()
 
+# The program's text, followed by that of the headers beside it that it includes, and so on.
+function(read_with_local_headers file result)
+  file(READ "${file}" text)
+  get_filename_component(folder "${file}" DIRECTORY)
+  string(REGEX MATCHALL "\n#include \"[^\"]+" includes "${text}")
+  foreach(include IN LISTS includes)
+    string(REGEX REPLACE ".*\"" "${folder}/" header "${include}")
+    if(EXISTS "${header}" AND NOT header IN_LIST ARGN)
+      read_with_local_headers("${header}" more "${file}" ${ARGN})
+      string(APPEND text "${more}")
+    endif()
+  endforeach()
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
 add_custom_target(lectures ALL)
 file(GLOB programs CONFIGURE_DEPENDS lectures/*/*.cu)
 list(FILTER programs EXCLUDE REGEX "/[.#][^/]*$") # Editors' lock files.
 foreach(source IN LISTS programs)
   get_filename_component(name "${source}" NAME_WE)
-  file(READ "${source}" text)
+  read_with_local_headers("${source}" text)
   if(CMAKE_CUDA_COMPILER)
     gpu_program(${name} "${source}" "${text}")
   else()
