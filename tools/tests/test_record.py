@@ -85,11 +85,12 @@ class RecordTest(unittest.TestCase):
         self.assertIn("must say -o sweep", self.record(exits=1))
 
     def test_simulated_blocks_come_from_the_launcher(self) -> None:
-        self.script("workbook", 'echo "asked to $*"')
+        self.script("workbook", '[ -e built ] || echo Building >&2; : >built; echo "asked to $*"')
         self.script("nvidia-smi", "exit 1")
         self.lesson.write_text(LESSON + "<!-- simulated: sweep -->\n```text\n```\n")
         self.record("--only", "simulator")
         self.assertIn("asked to run sweep --backend sim\n```", self.lesson.read_text())
+        self.assertNotIn("Building", self.lesson.read_text())
         self.assertIn("stale", self.lesson.read_text())
 
     def test_totals_leave_out_the_source_lines(self) -> None:
