@@ -9,7 +9,14 @@
 
 namespace sim {
 
+enum class Mode {
+  kChecked,  // Every access is watched, and one thread of the host runs all blocks.
+  kFast,     // Optimised and unwatched, with the blocks spread over the cores.
+  kDebug,    // As kChecked, and a debugger can name everything that the source does.
+};
+
 struct BuildRequest {
+  Mode mode = Mode::kChecked;
   std::filesystem::path source;
   std::string epilogue;  // Code compiled after the source, as if it stood at its end.
   std::vector<std::filesystem::path>
