@@ -1,4 +1,8 @@
 workbook_library(base STATIC FOLDERS base LINKS fmt::fmt)
+set_property(
+  SOURCE base/installation.cpp
+  PROPERTY COMPILE_DEFINITIONS WORKBOOK_CHECKOUT="${PROJECT_SOURCE_DIR}"
+           WORKBOOK_BUILD="${PROJECT_BINARY_DIR}" WORKBOOK_VERSION="${PROJECT_VERSION}")
 
 add_library(test_main STATIC EXCLUDE_FROM_ALL tests/main.cpp)
 target_compile_options(test_main PRIVATE -O0)
@@ -28,13 +32,6 @@ target_link_libraries(course PRIVATE tomlplusplus::tomlplusplus nlohmann_json::n
 workbook_library(backends STATIC FOLDERS backends LINKS course problem_kit sim_findings sim_toolchain
                                                         ${CMAKE_DL_LIBS})
 add_dependencies(backends simulator_driver workbook_image)
-set_property(
-  SOURCE backends/installation.cpp
-  PROPERTY COMPILE_DEFINITIONS
-           WORKBOOK_CHECKOUT="${PROJECT_SOURCE_DIR}"
-           WORKBOOK_BUILD="${PROJECT_BINARY_DIR}"
-           WORKBOOK_IMAGE_LIBRARY="$<TARGET_FILE:workbook_image>"
-           WORKBOOK_SIMULATOR_DRIVER="$<TARGET_FILE:simulator_driver>")
 
 workbook_library(grading STATIC FOLDERS grading verify LINKS backends)
 workbook_library(report STATIC FOLDERS report LINKS grading)
@@ -43,8 +40,16 @@ target_link_libraries(report PRIVATE nlohmann_json::nlohmann_json)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(checker ${cli_sources})
 target_link_libraries(checker PRIVATE report problems CLI11::CLI11)
-target_compile_definitions(checker PRIVATE WORKBOOK_VERSION="${PROJECT_VERSION}")
 
+# A folder with a CMakeLists.txt of its own adds itself to the checker.
+file(GLOB parts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+list(TRANSFORM parts REPLACE "/.*" "")
+list(REMOVE_ITEM parts simulator)
+foreach(part IN LISTS parts)
+  add_subdirectory(${part})
+endforeach()
+
+workbook_python_tests()
 workbook_tests(base LINKS base)
 workbook_tests(problems LINKS problems problem_kit)
 workbook_tests(course LINKS course)

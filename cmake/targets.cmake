@@ -43,4 +43,19 @@ function(workbook_tests folder)
   endforeach()
 endfunction()
 
+# A test for each folder of pytest files, which drive whole commands. They are all slow.
+function(workbook_python_tests)
+  file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/checker/tests"
+       "${PROJECT_SOURCE_DIR}/checker/tests/*/test_*.py")
+  list(TRANSFORM scripts REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+  list(REMOVE_DUPLICATES folders)
+  foreach(folder IN LISTS folders)
+    add_test(NAME ${folder}.pytest COMMAND "${PROJECT_SOURCE_DIR}/checker/tests/pytest.sh" ${folder})
+    set_tests_properties(
+      ${folder}.pytest PROPERTIES LABELS slow SKIP_RETURN_CODE 3
+                                  ENVIRONMENT "WORKBOOK_BUILD=${PROJECT_BINARY_DIR}")
+  endforeach()
+  add_dependencies(tests checker simcc)
+endfunction()
+
 add_custom_target(tests)

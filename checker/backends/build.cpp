@@ -6,8 +6,8 @@
 #include <set>
 
 #include "backends/glue.hpp"
-#include "backends/installation.hpp"
 #include "base/errors.hpp"
+#include "base/installation.hpp"
 #include "base/text.hpp"
 #include "course/libraries.hpp"
 #include "simulator/source/source_file.hpp"
@@ -151,10 +151,15 @@ Source load_source(const fs::path& file) {
 Program build_for_simulator(const Recipe& recipe, const ScratchFolder& scratch) {
   sim::BuildRequest request{.source = recipe.source.file,
                             .epilogue = glue_of(recipe),
-                            .include_folders = {common_folder()},
+                            .other_sources = recipe.options.other_sources,
+                            .include_folders = recipe.options.include_folders,
+                            .definitions = recipe.options.definitions,
+                            .libraries = recipe.options.libraries,
                             .scratch = scratch / "simulator",
                             .program = scratch / "on_simulator",
                             .limits = kCompilerLimits};
+  request.mode = recipe.options.mode;
+  request.include_folders.push_back(common_folder());
   if (recipe.main == Main::kCheckDriver) {
     request.definitions.push_back("main=" + kUnusedMain);
     request.libraries.push_back(simulator_driver());

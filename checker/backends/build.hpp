@@ -23,12 +23,22 @@ Source load_source(const fs::path& file);
 // What gives the program its main().
 enum class Main { kOwn, kCheckDriver, kBenchDriver };
 
+// What a compiler's command line would add to one file.
+struct BuildOptions {
+  std::vector<fs::path> other_sources;  // Paths are absolute.
+  std::vector<fs::path> include_folders;
+  std::vector<std::string> definitions;  // NAME or NAME=VALUE.
+  std::vector<fs::path> libraries;       // Compiled ahead, for this machine.
+  sim::Mode mode = sim::Mode::kChecked;  // For the simulator.
+};
+
 struct Recipe {
   Source source;
   Main main = Main::kOwn;
   const Case* signature = nullptr;  // For a driver: any case, to tell what solve() takes.
   fs::path baseline;                // For the bench driver, unless the baseline is a copy.
   Architecture architecture;
+  BuildOptions options;
 };
 
 struct Program {

@@ -20,6 +20,7 @@ struct RunSettings {
   Echo echo = Echo::kNone;
   bool interactive = false;  // It gets our input and our current folder, not an empty scratch one.
   std::uint64_t steps = 0;   // How long the simulator waits before it calls a hang; 0 for its own.
+  std::map<std::string, std::string> environment;  // Added to ours.
 };
 
 struct Execution {

@@ -1,10 +1,10 @@
 #include "backends/timing.hpp"
 
 #include "backends/build.hpp"
-#include "backends/installation.hpp"
 #include "backends/job_file.hpp"
 #include "backends/trial.hpp"
 #include "base/errors.hpp"
+#include "base/installation.hpp"
 
 namespace workbook {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "backends/installation.hpp"
+#include "base/installation.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "course/course.hpp"
@@ -26,8 +26,6 @@ std::vector<const Exercise*> timeable(const Course& course, const std::vector<st
   }
   return exercises;
 }
-
-}  // namespace
 
 int bench_command(CommandLine& line) {
   std::vector<std::string> names;
@@ -66,4 +64,8 @@ int bench_command(CommandLine& line) {
   return static_cast<int>(status);
 }
 
+const CommandRegistration kBench({"bench", Topic::kPrograms,
+                                  "Time a kernel against its baseline on a GPU", bench_command});
+
+}  // namespace
 }  // namespace workbook

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "backends/installation.hpp"
+#include "base/installation.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -30,8 +30,6 @@ void summarise(const std::vector<Verdict>& verdicts, const Terminal& terminal) {
                             verdicts.size(), count(Status::kPass), count(Status::kFail),
                             count(Status::kTodo), count(Status::kUnavailable)));
 }
-
-}  // namespace
 
 int check_command(CommandLine& line) {
   std::vector<std::string> names;
@@ -89,4 +87,8 @@ int check_command(CommandLine& line) {
   return static_cast<int>(status);
 }
 
+const CommandRegistration kCheck({"check", Topic::kExercises,
+                                  "Grade an exercise; with no name, the next one", check_command});
+
+}  // namespace
 }  // namespace workbook

@@ -24,6 +24,8 @@ class CommandLine {
   // Each declares an argument, and the variable that parse() will set.
   void flag(const char* name, bool& value, const char* help);
   void option(const char* name, const char* placeholder, std::string& value, const char* help);
+  void repeated(const char* name, const char* placeholder, std::vector<std::string>& values,
+                const char* help);
   void number(const char* name, std::optional<std::uint64_t>& value, const char* help);
   void choice(const char* name, std::string& value, const std::vector<std::string>& choices,
               const char* help);

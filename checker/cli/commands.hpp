@@ -1,4 +1,4 @@
-// The commands, each in a file of its name. Each returns its exit code.
+// The commands. Each is a file of its name, which ends by registering it.
 #pragma once
 
 #include <string>
@@ -8,16 +8,22 @@
 
 namespace workbook {
 
-int check_command(CommandLine& line);
-int watch_command(CommandLine& line);
-int list_command(CommandLine& line);
-int hint_command(CommandLine& line);
-int skip_command(CommandLine& line);
-int solution_command(CommandLine& line);
-int reset_command(CommandLine& line);
-int run_command(CommandLine& line);
-int bench_command(CommandLine& line);
-int verify_command(CommandLine& line);
+// The headings under which --help lists them.
+enum class Topic { kExercises, kPrograms, kMachines, kTeaching };
+
+struct Subcommand {
+  const char* name;
+  Topic topic;
+  const char* summary;
+  int (*run)(CommandLine&);  // Declares its arguments, parses them, and returns the exit code.
+};
+
+struct CommandRegistration {
+  explicit CommandRegistration(const Subcommand& command);
+};
+
+// By topic, then by name.
+const std::vector<Subcommand>& subcommands();
 
 // No exercise or lecture program may have one of these names.
 std::vector<std::string> command_names();

@@ -1,8 +1,9 @@
-#include "backends/installation.hpp"
+#include "base/installation.hpp"
 #include "cli/commands.hpp"
 #include "cli/learner.hpp"
 
 namespace workbook {
+namespace {
 
 int hint_command(CommandLine& line) {
   std::string name;
@@ -15,4 +16,7 @@ int hint_command(CommandLine& line) {
   return 0;
 }
 
+const CommandRegistration kHint({"hint", Topic::kExercises, "Show one more hint", hint_command});
+
+}  // namespace
 }  // namespace workbook

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "backends/installation.hpp"
+#include "base/installation.hpp"
 #include "cli/commands.hpp"
 #include "cli/learner.hpp"
 #include "cli/options.hpp"
@@ -13,8 +13,6 @@ std::string mark(const Standing& standing, const Terminal& terminal) {
   if (standing.solved) return terminal.styled(Style::kGreen, "solved ");
   return standing.skipped ? terminal.styled(Style::kYellow, "skipped") : "       ";
 }
-
-}  // namespace
 
 int list_command(CommandLine& line) {
   JsonOption json(line);
@@ -40,4 +38,8 @@ int list_command(CommandLine& line) {
   return 0;
 }
 
+const CommandRegistration kList({"list", Topic::kExercises, "Show the exercises and your progress",
+                                 list_command});
+
+}  // namespace
 }  // namespace workbook

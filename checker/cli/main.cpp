@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <utility>
 
-#include "backends/installation.hpp"
 #include "base/errors.hpp"
+#include "base/installation.hpp"
 #include "base/interrupts.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -17,42 +18,34 @@ namespace {
 
 constexpr int kExitUsage = 64;
 
-struct Subcommand {
-  const char* name;
-  const char* summary;
-  int (*run)(CommandLine&);
-};
-
-constexpr std::array<Subcommand, 10> kSubcommands = {{
-    {"check", "Grade an exercise; with no name, the next one", check_command},
-    {"watch", "Check again whenever you save, and move on after a pass", watch_command},
-    {"list", "Show the exercises and your progress", list_command},
-    {"hint", "Show one more hint", hint_command},
-    {"skip", "Leave an exercise for later", skip_command},
-    {"solution", "Put the solution beside your file", solution_command},
-    {"reset", "Bring the starter back, keeping a copy of your work", reset_command},
-    {"run", "Build and run a lecture program, any .cu file, or one case of an exercise",
-     run_command},
-    {"bench", "Time a kernel against its baseline on a GPU", bench_command},
-    {"verify", "Prove the course: starters, solutions, mistakes and mutants", verify_command},
-}};
+std::vector<Subcommand>& registered() {
+  static std::vector<Subcommand> commands;
+  return commands;
+}
 
 void print_help() {
-  fmt::print("CUDA Workbook\n\nUsage: ./workbook COMMAND [OPTIONS]\n\n");
-  for (const Subcommand& command : kSubcommands) {
-    fmt::print("  {:<10}{}\n", command.name, command.summary);
+  constexpr std::array kHeadings = {"Exercises", "Programs", "Machines", "Teaching"};
+  fmt::print("CUDA Workbook\n\nUsage: ./workbook COMMAND [OPTIONS]\n");
+  std::optional<Topic> topic;
+  for (const Subcommand& command : subcommands()) {
+    if (std::exchange(topic, command.topic) != command.topic) {
+      fmt::print("\n{}\n", kHeadings.at(static_cast<std::size_t>(command.topic)));
+    }
+    fmt::print("  {:<12}{}\n", command.name, command.summary);
   }
   fmt::print(
-      "  build     Build a lecture program into build/, or everything\n"
-      "  test      Test the workbook itself\n\n"
+      "\nIn a checkout\n"
+      "  build       Build a lecture program into build/, or everything\n"
+      "  test        Test the workbook itself\n\n"
       "./workbook NAME is short for ./workbook check NAME. Each command has a --help.\n"
       "New here? Read lectures/01_first_kernel/README.md, then start ./workbook watch.\n");
 }
 
 const Subcommand* find_subcommand(const std::string& name) {
-  const auto* found = std::find_if(kSubcommands.begin(), kSubcommands.end(),
-                                   [&](const Subcommand& command) { return command.name == name; });
-  return found == kSubcommands.end() ? nullptr : found;
+  for (const Subcommand& command : subcommands()) {
+    if (command.name == name) return &command;
+  }
+  return nullptr;
 }
 
 // The command that the word is nearer to than to any exercise, if there is one.
@@ -60,7 +53,7 @@ std::optional<std::string> mistyped_command(const std::string& word) {
   std::vector<std::string> names{"all"};
   for (const Exercise& exercise : load_course(workbook_home()).exercises)
     names.push_back(exercise.name);
-  for (const Subcommand& command : kSubcommands) names.emplace_back(command.name);
+  for (const Subcommand& command : subcommands()) names.emplace_back(command.name);
   const std::optional<std::string> nearest = nearest_word(word, names);
   return nearest && find_subcommand(*nearest) != nullptr ? nearest : std::nullopt;
 }
@@ -89,7 +82,7 @@ int dispatch(std::vector<std::string> words) {
     return 0;
   }
   if (words[0] == "--version") {
-    fmt::print("CUDA Workbook {}\n", WORKBOOK_VERSION);
+    fmt::print("CUDA Workbook {}\n", workbook_version());
     return 0;
   }
   const Subcommand& command = take_subcommand(words);
@@ -104,9 +97,19 @@ int complain(const char* heading, const std::exception& error, int code) {
 
 }  // namespace
 
+CommandRegistration::CommandRegistration(const Subcommand& command) {
+  const auto comes_after = [&](const Subcommand& other) {
+    return std::pair(other.topic, std::string_view(other.name)) >
+           std::pair(command.topic, std::string_view(command.name));
+  };
+  registered().insert(std::find_if(registered().begin(), registered().end(), comes_after), command);
+}
+
+const std::vector<Subcommand>& subcommands() { return registered(); }
+
 std::vector<std::string> command_names() {
   std::vector<std::string> names{"build", "test", "help"};
-  for (const Subcommand& command : kSubcommands) names.emplace_back(command.name);
+  for (const Subcommand& command : subcommands()) names.emplace_back(command.name);
   return names;
 }
 

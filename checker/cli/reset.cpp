@@ -1,11 +1,12 @@
-#include "backends/installation.hpp"
 #include "base/errors.hpp"
+#include "base/installation.hpp"
 #include "cli/commands.hpp"
 #include "course/progress.hpp"
 #include "course/starters.hpp"
 #include "report/terminal.hpp"
 
 namespace workbook {
+namespace {
 
 int reset_command(CommandLine& line) {
   std::string name;
@@ -17,11 +18,16 @@ int reset_command(CommandLine& line) {
   const Course course = load_course(workbook_home());
   const Exercise& exercise = course.exercise(name);
   const std::optional<fs::path> copy = replace_keeping_copy(
-      course, exercise.file, original_starter(course, exercise, build_folder() / "starters"));
+      course, exercise.file, original_starter(course, exercise, spare_starters()));
   terminal.line(shown_path(exercise.file) + " is the starter again.");
   if (copy) terminal.line("Your work is kept in " + shown_path(*copy) + ".");
   update_progress(course.root, exercise.name, [](Standing& standing) { standing = {}; });
   return 0;
 }
 
+const CommandRegistration kReset({"reset", Topic::kExercises,
+                                  "Bring the starter back, keeping a copy of your work",
+                                  reset_command});
+
+}  // namespace
 }  // namespace workbook

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "backends/installation.hpp"
-#include "base/text.hpp"
+#include "base/installation.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
+#include "cli/program_option.hpp"
 #include "course/course.hpp"
 #include "grading/program_run.hpp"
 #include "report/json.hpp"
@@ -25,40 +25,23 @@ std::size_t case_to_run(const Exercise& exercise, std::optional<std::uint64_t> a
   return measured != cases.end() ? measured - cases.begin() : cases.size() / 2;
 }
 
-fs::path program_named(const Course& course, const std::string& name) {
-  if (const LectureProgram* program = course.find_program(name)) return program->file;
-  if (fs::is_regular_file(name)) return fs::absolute(name).lexically_normal();
-
-  std::vector<std::string> names;
-  names.reserve(course.programs.size() + course.exercises.size());
-  for (const LectureProgram& program : course.programs) names.push_back(program.name);
-  for (const Exercise& exercise : course.exercises) names.push_back(exercise.name);
-  const std::optional<std::string> nearest = nearest_word(fs::path(name).stem().string(), names);
-  throw UsageError(fmt::format("there is no file, lecture program or exercise named \"{}\".{}",
-                               name, nearest ? fmt::format(" Did you mean {}?", *nearest) : ""));
-}
-
-}  // namespace
-
 int run_command(CommandLine& line) {
-  std::string name;
   std::optional<std::uint64_t> case_number;
-  std::vector<std::string> arguments;
-  line.positional("NAME", name, "A .cu file, a lecture program or an exercise");
+  bool fast = false;
+  ProgramOption program(line);
+  line.flag("--fast", fast, "On the simulator: optimised, on every core, and with no checks");
   BackendOption backend(line);
   TimeLimitOption time_limit(line);
   JsonOption json(line);
   FileOption file(line);
   SeedOption seed(line);
   line.number("--case", case_number, "Which case of an exercise to run, counting from 1");
-  line.after_dashes(arguments);
   line.parse();
-  if (name.empty()) throw UsageError("say what to run, as in: ./workbook run vecadd");
 
   const Course course = load_course(workbook_home());
   const std::chrono::seconds limit = time_limit.or_else(ProgramSettings{}.time_limit);
-  if (const Exercise* exercise = course.find_exercise(name)) {
-    if (!arguments.empty()) throw UsageError("an exercise takes no arguments; choose with --case");
+  if (const Exercise* exercise = program.exercise(course)) {
+    if (fast) throw UsageError("--fast is for programs: an exercise is always checked");
     file.validate(1);
     const Verdict verdict =
         check_exercise(*exercise, file.file_for(*exercise),
@@ -68,16 +51,25 @@ int run_command(CommandLine& line) {
     return static_cast<int>(verdict.status);
   }
 
-  const fs::path program = program_named(course, name);
+  const fs::path source = program.file(course);
   if (file.given() || case_number)
     throw UsageError("--solution, --file and --case are for exercises");
-  const ProgramVerdict verdict = run_program(
-      program,
-      {backend.choice(), arguments, limit, json.takes_stdout() ? Echo::kStderr : Echo::kStdout});
+  ProgramSettings settings{.backend = backend.choice(),
+                           .arguments = program.arguments(),
+                           .time_limit = limit,
+                           .echo = json.takes_stdout() ? Echo::kStderr : Echo::kStdout,
+                           .build = program.build_options(course)};
+  if (fast) settings.build.mode = sim::Mode::kFast;
+  const ProgramVerdict verdict = run_program(source, settings);
   const Terminal terminal(stderr);  // stdout is the program's.
   terminal.write(describe_run(verdict, terminal));
   json.write(run_json(verdict, verdict.exit_code));
   return verdict.exit_code;
 }
 
+const CommandRegistration kRun(
+    {"run", Topic::kPrograms,
+     "Build and run a lecture program, any .cu file, or one case of an exercise", run_command});
+
+}  // namespace
 }  // namespace workbook

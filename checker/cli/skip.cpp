@@ -1,8 +1,9 @@
-#include "backends/installation.hpp"
+#include "base/installation.hpp"
 #include "cli/commands.hpp"
 #include "cli/learner.hpp"
 
 namespace workbook {
+namespace {
 
 int skip_command(CommandLine& line) {
   std::string name;
@@ -18,4 +19,8 @@ int skip_command(CommandLine& line) {
   return 0;
 }
 
+const CommandRegistration kSkip({"skip", Topic::kExercises, "Leave an exercise for later",
+                                 skip_command});
+
+}  // namespace
 }  // namespace workbook

@@ -1,9 +1,10 @@
-#include "backends/installation.hpp"
+#include "base/installation.hpp"
 #include "cli/commands.hpp"
 #include "cli/learner.hpp"
 #include "course/starters.hpp"
 
 namespace workbook {
+namespace {
 
 int solution_command(CommandLine& line) {
   std::string name;
@@ -27,4 +28,8 @@ int solution_command(CommandLine& line) {
   return 0;
 }
 
+const CommandRegistration kSolution({"solution", Topic::kExercises,
+                                     "Put the solution beside your file", solution_command});
+
+}  // namespace
 }  // namespace workbook

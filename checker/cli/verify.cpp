@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/installation.hpp"
+#include "base/installation.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -47,8 +47,6 @@ void tell_of(const Claim& claim, const Finding& finding, const Terminal& termina
   terminal.line(fmt::format("  the status is {}; {}", name(verdict.status), verdict.shown_case));
   terminal.write(wrapped(describe_trouble(verdict) + first_lines(verdict.output, 20), "    "));
 }
-
-}  // namespace
 
 int verify_command(CommandLine& line) {
   std::vector<std::string> names;
@@ -105,4 +103,9 @@ int verify_command(CommandLine& line) {
   return static_cast<int>(held == 0 ? Status::kUnavailable : Status::kPass);
 }
 
+const CommandRegistration kVerify({"verify", Topic::kTeaching,
+                                   "Prove the course: starters, solutions, mistakes and mutants",
+                                   verify_command});
+
+}  // namespace
 }  // namespace workbook

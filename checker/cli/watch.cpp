@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "backends/installation.hpp"
+#include "base/installation.hpp"
 #include "cli/commands.hpp"
 #include "cli/keyboard.hpp"
 #include "cli/learner.hpp"
@@ -109,8 +109,6 @@ class Watcher {
   std::optional<Stamp> checked_;
 };
 
-}  // namespace
-
 int watch_command(CommandLine& line) {
   std::string name;
   line.positional("NAME", name, "Where to begin; with no name, at the next exercise");
@@ -126,4 +124,9 @@ int watch_command(CommandLine& line) {
   return 0;
 }
 
+const CommandRegistration kWatch({"watch", Topic::kExercises,
+                                  "Check again whenever you save, and move on after a pass",
+                                  watch_command});
+
+}  // namespace
 }  // namespace workbook

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "backends/installation.hpp"
+#include "base/installation.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "grading/budgets.hpp"

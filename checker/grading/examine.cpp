@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "backends/trial.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "grading/budgets.hpp"
@@ -88,8 +87,11 @@ class Examination {
     if (program.status == BuildStatus::kCompileError) {
       verdict_.fail(compile_error(program.message));
     } else {
-      const RunSettings run{.limits = limits(kMemoryLimit), .steps = kStepLimit};
+      const RunSettings run{.limits = limits(kMemoryLimit),
+                            .steps = kStepLimit,
+                            .environment = settings_.environment};
       const Trial trial = run_trial(program, cases_, run, scratch_);
+      if (settings_.inspect) settings_.inspect(cases_, trial);
       if (const std::string& gap = trial.runs.back().findings.unavailable; !gap.empty()) return gap;
       judge(trial, run);
       if (passing() && !settings_.only_case) judge_budgets(exercise_.budgets, verdict_);
@@ -109,7 +111,9 @@ class Examination {
     const Program program = build_for_gpu(recipe_, gpu, scratch_);
     if (program.status != BuildStatus::kBuilt) return verdict_.fail(compile_error(program.message));
 
-    RunSettings run{Backend::kGpu, false, limits(kGpuMemoryLimit)};
+    RunSettings run{.backend = Backend::kGpu,
+                    .limits = limits(kGpuMemoryLimit),
+                    .environment = settings_.environment};
     judge(run_trial(program, cases_, run, scratch_), run);
     if (not_simulated.empty() || !passing()) return;
 

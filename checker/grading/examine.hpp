@@ -2,9 +2,10 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 
-#include "backends/build.hpp"
+#include "backends/trial.hpp"
 #include "course/exercise.hpp"
 #include "grading/verdict.hpp"
 #include "problems/kit/registry.hpp"
@@ -16,8 +17,12 @@ enum class BackendChoice { kAuto, kGpu, kSimulator };
 struct CheckSettings {
   BackendChoice backend = BackendChoice::kAuto;
   std::uint64_t seed = 0;
-  std::chrono::seconds time_limit{30};   // Ten times what the slowest solution takes.
-  std::optional<std::size_t> only_case;  // One case, on one backend, with no budgets.
+  std::chrono::seconds time_limit{30};             // Ten times what the slowest solution takes.
+  std::optional<std::size_t> only_case;            // One case, on one backend, with no budgets.
+  std::map<std::string, std::string> environment;  // Added to ours, for the learner's program.
+
+  // Is shown the cases and what the simulator made of them, before they are judged.
+  std::function<void(std::span<const Case>, const Trial&)> inspect;
 };
 
 Verdict check_exercise(const Exercise& exercise, const fs::path& file,

@@ -40,7 +40,9 @@ std::optional<int> judge_execution(Execution execution, const Limits& limits, Ve
 
 std::optional<int> build_and_run(const Source& source, const ProgramSettings& settings,
                                  Verdict& verdict) {
-  const Recipe recipe{.source = source, .architecture = stated_architecture(source.text)};
+  const Recipe recipe{.source = source,
+                      .architecture = stated_architecture(source.text),
+                      .options = settings.build};
   const bool simulator_asked = settings.backend == BackendChoice::kSimulator;
   const GpuSearch search = simulator_asked ? GpuSearch{.obstacle = "--backend sim was given"}
                                            : find_gpu(recipe.architecture);
@@ -64,14 +66,18 @@ std::optional<int> build_and_run(const Source& source, const ProgramSettings& se
     return std::nullopt;
   }
 
-  const RunSettings run{search.gpu ? Backend::kGpu : Backend::kSimulator,
-                        settings.sanitize && find_cuda_tool("compute-sanitizer"),
-                        {settings.time_limit, most_of_memory(), kOutputLimit},
-                        settings.echo,
-                        settings.echo != Echo::kNone};
+  const RunSettings run{.backend = search.gpu ? Backend::kGpu : Backend::kSimulator,
+                        .sanitize = settings.sanitize && find_cuda_tool("compute-sanitizer"),
+                        .limits = {settings.time_limit, most_of_memory(), kOutputLimit},
+                        .echo = settings.echo,
+                        .interactive = settings.echo != Echo::kNone,
+                        .environment = settings.environment};
   const Execution execution = execute(program, settings.arguments, run, scratch);
   if (search.gpu && !execution.sanitized) {
     verdict.skipped.emplace_back("the search for faults: --backend sim makes it");
+  }
+  if (!search.gpu && settings.build.mode == sim::Mode::kFast) {
+    verdict.skipped.emplace_back("the search for faults, and the counts: --fast was given");
   }
   return judge_execution(execution, run.limits, verdict);
 }

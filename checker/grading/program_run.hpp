@@ -12,6 +12,8 @@ struct ProgramSettings {
   std::chrono::seconds time_limit{600};
   Echo echo = Echo::kNone;  // With an echo it also gets our input and our current folder.
   bool sanitize = false;    // On a GPU, under compute-sanitizer.
+  BuildOptions build;
+  std::map<std::string, std::string> environment;  // Added to ours.
 };
 
 struct ProgramVerdict : Verdict {

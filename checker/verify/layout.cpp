@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "backends/installation.hpp"
+#include "base/installation.hpp"
 #include "problems/kit/registry.hpp"
 
 namespace workbook {

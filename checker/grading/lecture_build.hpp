@@ -1,0 +1,14 @@
+// What the last lectures' programs are built with, beyond common/.
+#pragma once
+
+#include "backends/build.hpp"
+#include "course/course.hpp"
+
+namespace workbook {
+
+// For a file in one of the course's lectures: the solutions' folder, since it may include their
+// kernels, and the library made of the lecture's host/ folder, if it includes a header from there.
+// For any other file, nothing. Throws Unavailable if that library has not been built.
+BuildOptions lecture_build_options(const Course& course, const fs::path& file);
+
+}  // namespace workbook
