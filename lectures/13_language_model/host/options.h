@@ -1,0 +1,32 @@
+// The command line of chat.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace host {
+
+struct Sampling {
+  float temperature = 0.7f;  // 0 always takes the likeliest token.
+  int top_k = 40;            // From 1 to kMostTopK.
+  int most_tokens = 1024;    // In one reply.
+  std::optional<std::uint64_t> seed;
+};
+
+constexpr int kMostTopK = 64;
+
+struct Options {
+  std::string model;   // Its folder.
+  int context = 4096;  // The tokens that the KV cache holds, if the model was trained for so many.
+  Sampling sampling;
+  std::optional<std::string> system;  // What the model is told before the conversation.
+  std::optional<std::string> prompt;  // Answer this and stop.
+  bool serve = false;
+  int port = 8000;
+};
+
+// Ends the program after --help, or with exit code 64 if the words make no sense.
+Options parse_options(int argc, char** argv);
+
+}  // namespace host
