@@ -15,6 +15,7 @@ endfunction()
 function(gpu_program name source text)
   add_executable(${name} EXCLUDE_FROM_ALL "${source}")
   cuda_settings(${name})
+  target_include_directories(${name} PRIVATE solutions) # The last lectures call their kernels.
   if(text MATCHES "\n//[^\n]*=sm_([0-9]+a?)")
     require_architecture(${name} ${CMAKE_MATCH_1})
   endif()
@@ -38,8 +39,8 @@ function(simulated_program name source text)
   # target's name, so it cannot also be named as an output.
   add_custom_target(
     ${name}
-    COMMAND simcc "${source}" -I "${PROJECT_SOURCE_DIR}/common" ${libraries} -o
-            "${PROJECT_BINARY_DIR}/${name}"
+    COMMAND simcc "${source}" -I "${PROJECT_SOURCE_DIR}/common" -I "${PROJECT_SOURCE_DIR}/solutions"
+            ${libraries} -o "${PROJECT_BINARY_DIR}/${name}"
     COMMENT "Building ${name} for the simulator"
     VERBATIM)
   if(NOT text MATCHES "#include <(thrust/|cub/|cublas|cufft)|=sm_[0-9]+a")
