@@ -20,7 +20,7 @@ std::size_t job_count() {
 }  // namespace
 
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,
-                 const std::function<void(std::size_t)>& done) {
+                 const std::function<void(std::size_t)>& done, std::size_t jobs) {
   std::vector<std::packaged_task<void()>> tasks;
   std::vector<std::future<void>> results;
   for (std::size_t i = 0; i < count; ++i) {
@@ -29,7 +29,7 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work
 
   std::atomic<std::size_t> next{0};
   std::vector<std::future<void>> workers;  // Each waits for its thread when it goes.
-  while (workers.size() < std::min(count, job_count())) {
+  while (workers.size() < std::min(count, jobs != 0 ? jobs : job_count())) {
     workers.push_back(std::async(std::launch::async, [&] {
       for (std::size_t i = next++; i < count; i = next++) tasks[i]();
     }));

@@ -4,15 +4,19 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <memory>
+#include <mutex>
 #include <sstream>
 #include <thread>
 
+#include "base/descendants.hpp"
 #include "base/errors.hpp"
 #include "base/interrupts.hpp"
 #include "base/resident_memory.hpp"
@@ -27,6 +31,8 @@ using Clock = std::chrono::steady_clock;
 
 constexpr auto kWatchInterval = 25ms;
 constexpr std::size_t kKeptOfEchoedOutput = 1 << 20;
+
+std::optional<Supervision> supervision;
 
 class Pipe {
  public:
@@ -104,14 +110,29 @@ std::vector<char*> c_strings(const std::vector<std::string>& strings) {
   return pointers;
 }
 
+using OpenFile = std::unique_ptr<FILE, int (*)(FILE*)>;
+
+// A file with no name, to be read from its start. Unlike a pipe, it never makes its writer wait.
+OpenFile file_holding(const std::string& text) {
+  OpenFile file(text.empty() ? std::fopen("/dev/null", "re") : std::tmpfile(), std::fclose);
+  if (!file || fcntl(fileno(file.get()), F_SETFD, FD_CLOEXEC) != 0 ||
+      std::fwrite(text.data(), 1, text.size(), file.get()) != text.size() ||
+      std::fseek(file.get(), 0, SEEK_SET) != 0) {
+    throw Unavailable(fmt::format("cannot write a temporary file: {}", strerror(errno)));
+  }
+  return file;
+}
+
 pid_t spawn(const Command& command, int out, int err) {
+  // No other thread may start a child while a file is open but not yet marked as ours alone.
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  const OpenFile input = file_holding(command.input);
+
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  if (command.pass_stdin) {
-    posix_spawn_file_actions_adddup2(&actions, STDIN_FILENO, STDIN_FILENO);
-  } else {
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  }
+  posix_spawn_file_actions_adddup2(
+      &actions, command.pass_stdin ? STDIN_FILENO : fileno(input.get()), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, err, STDERR_FILENO);
   if (!command.directory.empty()) {
@@ -172,21 +193,82 @@ struct Listener {
   }
 };
 
+std::size_t bytes_held_by(const std::filesystem::path& disk) {
+  constexpr std::size_t kBytesPerFile = 1024;  // About what the kernel needs for an empty one.
+  struct statvfs state {};
+  if (disk.empty() || statvfs(disk.c_str(), &state) != 0) return 0;
+  return (state.f_blocks - state.f_bfree) * state.f_frsize +
+         (state.f_files - state.f_ffree) * kBytesPerFile;
+}
+
+// Holds a command to its limits on time, memory and processes.
+class Watch {
+ public:
+  explicit Watch(const Limits& limits) : limits_(limits) {
+    if (supervision) descendants_.emplace();
+  }
+
+  std::chrono::milliseconds time() const {
+    if (descendants_) return usage_.time;
+    return std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - started_);
+  }
+
+  // The limit that has been passed, if it is time to look and one has.
+  std::optional<Ending> look(pid_t group) {
+    if (Clock::now() < next_look_) return std::nullopt;
+    next_look_ = Clock::now() + kWatchInterval;
+    if (descendants_) return look_at_descendants(kWatchInterval);
+    usage_ = {time(), limits_.memory_bytes != 0 ? resident_bytes(group) : 0};
+    return passed(limits_);
+  }
+
+  // So that what a quick command leaves behind counts, whether or not we happened to see it.
+  std::optional<Ending> last_look() {
+    return descendants_ ? look_at_descendants(0ms) : std::nullopt;
+  }
+
+ private:
+  std::optional<Ending> look_at_descendants(std::chrono::milliseconds interval) {
+    usage_ = descendants_->measure(interval);
+    usage_.memory_bytes += bytes_held_by(supervision->memory_disk);
+    if (usage_.processes > supervision->processes) return Ending::kTooManyProcesses;
+    const std::optional<Ending> ending = passed(limits_);
+    return ending ? ending : passed(supervision->ceiling);
+  }
+
+  std::optional<Ending> passed(const Limits& limits) const {
+    if (limits.time != 0ms && usage_.time > limits.time) return Ending::kOutOfTime;
+    if (limits.memory_bytes != 0 && usage_.memory_bytes > limits.memory_bytes) {
+      return Ending::kOutOfMemory;
+    }
+    return std::nullopt;
+  }
+
+  Limits limits_;
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point next_look_ = started_ + kWatchInterval;
+  std::optional<Descendants> descendants_;
+  Usage usage_;
+};
+
 }  // namespace
+
+void supervise_all_descendants(Supervision rules) {
+  if (Descendants::are_visible()) supervision = std::move(rules);
+}
 
 Outcome run(const Command& command) {
   throw_if_interrupted();
   Listener listener{command.echo};
   const Pipe& err = command.echo == Echo::kStdout ? listener.err : listener.out;
+  Watch watch(command.limits);
   const ProcessGroup group(spawn(command, listener.out.writer(), err.writer()));
   listener.out.close_writer();
   listener.err.close_writer();
 
   const Limits& limits = command.limits;
-  const auto started = Clock::now();
-  auto next_watch = started + kWatchInterval;
   const auto finish = [&](Ending ending, int code = 0) {
-    return Outcome{ending, code, std::move(listener.text)};
+    return Outcome{ending, code, std::move(listener.text), watch.time()};
   };
 
   while (true) {
@@ -200,18 +282,12 @@ Outcome run(const Command& command) {
       return finish(Ending::kTooMuchOutput);
     }
     if (ended && !heard) {
+      if (const std::optional<Ending> passed = watch.last_look()) return finish(*passed);
       return finish(ended->si_code == CLD_EXITED ? Ending::kExited : Ending::kSignalled,
                     ended->si_status);
     }
     if (listener.both_closed()) std::this_thread::sleep_for(500us);
-
-    const auto now = Clock::now();
-    if (now < next_watch) continue;
-    next_watch = now + kWatchInterval;
-    if (limits.time != 0ms && now - started > limits.time) return finish(Ending::kOutOfTime);
-    if (limits.memory_bytes != 0 && resident_bytes(group.id()) > limits.memory_bytes) {
-      return finish(Ending::kOutOfMemory);
-    }
+    if (const std::optional<Ending> passed = watch.look(group.id())) return finish(*passed);
   }
 }
 

@@ -26,15 +26,24 @@ struct Command {
   std::filesystem::path directory;                 // Empty: ours.
   Limits limits;
   Echo echo = Echo::kNone;  // Pass output on as it comes. kStdout keeps the two streams apart.
-  bool pass_stdin = false;  // Otherwise the program reads an empty input.
+  bool pass_stdin = false;  // Otherwise the program reads `input`.
+  std::string input;
 };
 
-enum class Ending { kExited, kSignalled, kOutOfTime, kOutOfMemory, kTooMuchOutput };
+enum class Ending {
+  kExited,
+  kSignalled,
+  kOutOfTime,
+  kOutOfMemory,
+  kTooMuchOutput,
+  kTooManyProcesses
+};
 
 struct Outcome {
   Ending ending = Ending::kExited;
-  int code = 0;        // The exit code, or the signal's number.
-  std::string output;  // stdout and stderr together.
+  int code = 0;                       // The exit code, or the signal's number.
+  std::string output;                 // stdout and stderr together.
+  std::chrono::milliseconds time{0};  // As the limit on time counts it.
 
   bool succeeded() const { return ending == Ending::kExited && code == 0; }
 };
@@ -42,6 +51,17 @@ struct Outcome {
 // Runs the command in a process group of its own, which is gone when this returns.
 // Throws Unavailable if it cannot be started, and Interrupted after Ctrl-C.
 Outcome run(const Command& command);
+
+struct Supervision {
+  Limits ceiling;  // For time and memory, whatever a command itself allows.
+  std::size_t processes = 0;
+  std::filesystem::path memory_disk;  // If not empty, a tmpfs whose files count as memory.
+};
+
+// For a process that runs untrusted commands, one at a time. From now on, all the processes below
+// this one count towards a command's limits and end with it, and its time is that of
+// base/descendants.hpp. Does nothing on a system that does not show them.
+void supervise_all_descendants(Supervision rules);
 
 // The program of that name on PATH.
 std::optional<std::filesystem::path> find_program(const std::string& name);

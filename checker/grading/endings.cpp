@@ -37,6 +37,9 @@ std::optional<Failure> abnormal_ending(const Outcome& outcome, const Limits& lim
       return Failure{FailureKind::kTooMuchOutput, "the program printed too much",
                      fmt::format("It was stopped after {} MiB.", limits.output_bytes >> 20),
                      "Print from one thread only, and make sure that the loop around it ends."};
+    case Ending::kTooManyProcesses:
+      return Failure{FailureKind::kTooManyProcesses, "the program started too many processes", "",
+                     "The work is for the GPU's threads. It needs no other process."};
   }
   return std::nullopt;
 }

@@ -27,6 +27,7 @@ std::string_view name(FailureKind kind) {
                                  "time-out",
                                  "out-of-memory",
                                  "too-much-output",
+                                 "too-many-processes",
                                  "bad-file",
                                  "no-gpu",
                                  "unfair-timing"};

@@ -37,6 +37,7 @@ enum class FailureKind {
   kTimeOut,
   kOutOfMemory,
   kTooMuchOutput,
+  kTooManyProcesses,
   kBadFile,
   kNoGpu,
   kUnfairTiming,

@@ -33,6 +33,12 @@ TEST_CASE("arguments and the environment reach a child as text") {
   CHECK(outcome.output == "a $b; 'c'|é \"");
 }
 
+TEST_CASE("a child reads the input that it is given, however long, and no other") {
+  CHECK(run({.argv = {"cat"}}).output.empty());
+  const std::string long_text(1 << 20, 'x');
+  CHECK(run({.argv = {"cat"}, .input = long_text}).output == long_text);
+}
+
 TEST_CASE("a signal is told apart from an exit") {
   const Outcome outcome = shell("kill -TERM $$");
   CHECK(outcome.ending == Ending::kSignalled);
