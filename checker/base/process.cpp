@@ -20,6 +20,7 @@
 #include "base/errors.hpp"
 #include "base/interrupts.hpp"
 #include "base/resident_memory.hpp"
+#include "base/transcript.hpp"
 
 extern char** environ;
 
@@ -187,8 +188,7 @@ struct Listener {
     total_bytes += size;
     text.append(chunk.data(), size);
     if (echo == Echo::kNone) return;
-    std::fwrite(chunk.data(), 1, size, echo_to);
-    std::fflush(echo_to);
+    show(echo_to, std::string_view(chunk.data(), size));
     if (text.size() > 2 * kKeptOfEchoedOutput) text.erase(0, kKeptOfEchoedOutput);
   }
 };
