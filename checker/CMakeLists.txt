@@ -2,7 +2,8 @@ workbook_library(base STATIC FOLDERS base LINKS fmt::fmt)
 set_property(
   SOURCE base/installation.cpp
   PROPERTY COMPILE_DEFINITIONS WORKBOOK_CHECKOUT="${PROJECT_SOURCE_DIR}"
-           WORKBOOK_BUILD="${PROJECT_BINARY_DIR}" WORKBOOK_VERSION="${PROJECT_VERSION}")
+           WORKBOOK_BUILD="${PROJECT_BINARY_DIR}" WORKBOOK_STB="${STB_INCLUDE_DIR}"
+           WORKBOOK_VERSION="${PROJECT_VERSION}")
 
 add_library(test_main STATIC EXCLUDE_FROM_ALL tests/main.cpp)
 target_compile_options(test_main PRIVATE -O0)

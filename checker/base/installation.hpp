@@ -27,7 +27,8 @@ fs::path workbook_home();
 fs::path common_folder();
 fs::path checker_sources();  // The GPU's drivers and the baselines are compiled from here.
 fs::path spare_starters();   // Holds an exercises folder that no learner has edited.
-fs::path precompiled_folder();
+fs::path stb_folder();  // Holds stb_image.h, for a machine that has to compile common/image.cpp.
+fs::path precompiled_folder();  // WORKBOOK_CACHE, if that is set.
 
 fs::path static_library(const std::string& name);
 fs::path shared_library(const std::string& name);

@@ -30,6 +30,11 @@ void CommandLine::repeated(const char* name, const char* placeholder,
   app_->add_option(name, values, help)->type_name(placeholder)->allow_extra_args(false);
 }
 
+void CommandLine::several(const char* name, const char* placeholder,
+                          std::vector<std::string>& values, const char* help) {
+  app_->add_option(name, values, help)->type_name(placeholder);
+}
+
 void CommandLine::number(const char* name, std::optional<std::uint64_t>& value, const char* help) {
   const auto set = [name, &value](const std::string& word) {
     const char* end = word.data() + word.size();

@@ -21,11 +21,14 @@ class CommandLine {
   CommandLine(const std::string& name, const std::string& summary, std::vector<std::string> words);
   ~CommandLine();
 
-  // Each declares an argument, and the variable that parse() will set.
+  // Each declares an argument, and the variable that parse() will set. A repeated option takes one
+  // value each time it is given; `several` takes all the words that follow it.
   void flag(const char* name, bool& value, const char* help);
   void option(const char* name, const char* placeholder, std::string& value, const char* help);
   void repeated(const char* name, const char* placeholder, std::vector<std::string>& values,
                 const char* help);
+  void several(const char* name, const char* placeholder, std::vector<std::string>& values,
+               const char* help);
   void number(const char* name, std::optional<std::uint64_t>& value, const char* help);
   void choice(const char* name, std::string& value, const std::vector<std::string>& choices,
               const char* help);

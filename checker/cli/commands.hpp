@@ -8,8 +8,8 @@
 
 namespace workbook {
 
-// The headings under which --help lists them.
-enum class Topic { kExercises, kPrograms, kMachines, kTeaching };
+// The headings under which --help lists them. Those that only the checker calls are unlisted.
+enum class Topic { kExercises, kPrograms, kMachines, kTeaching, kUnlisted };
 
 struct Subcommand {
   const char* name;

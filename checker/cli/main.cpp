@@ -28,6 +28,7 @@ void print_help() {
   fmt::print("CUDA Workbook\n\nUsage: ./workbook COMMAND [OPTIONS]\n");
   std::optional<Topic> topic;
   for (const Subcommand& command : subcommands()) {
+    if (command.topic == Topic::kUnlisted) break;
     if (std::exchange(topic, command.topic) != command.topic) {
       fmt::print("\n{}\n", kHeadings.at(static_cast<std::size_t>(command.topic)));
     }
