@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(cuda_workbook VERSION 0.1.0 LANGUAGES CXX)
 
 option(WORKBOOK_WERROR "Treat compiler warnings as errors" OFF)
+option(WORKBOOK_FETCH_FOR_CHAT "Fetch the libraries of lecture 13 if they are not installed" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -23,4 +24,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(common)
 add_subdirectory(checker checker_parts) # build/checker is the program.
-include(cmake/course.cmake)
+if(EXISTS "${PROJECT_SOURCE_DIR}/lectures") # An autograder is built from the checker alone.
+  add_subdirectory(lectures/13_language_model/host chat_host)
+  include(cmake/course.cmake)
+endif()

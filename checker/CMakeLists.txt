@@ -25,7 +25,6 @@ add_library(simulator_driver STATIC driver/check_main.cpp driver/platform_simula
 target_link_libraries(simulator_driver PRIVATE workbook_settings)
 target_include_directories(simulator_driver PRIVATE simulator/include)
 
-find_package(Threads REQUIRED)
 target_link_libraries(base PUBLIC Threads::Threads)
 workbook_library(course STATIC FOLDERS course LINKS base sim_source)
 target_link_libraries(course PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)

@@ -31,6 +31,8 @@ find_or_fetch(Boost Boost::context
               ${github}/boostorg/boost/releases/download/boost-1.85.0/boost-1.85.0-cmake.tar.xz
               COMPONENTS context)
 
+find_package(Threads REQUIRED)
+
 # stb has neither releases nor a CMake package.
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
 if(NOT STB_INCLUDE_DIR)

@@ -55,7 +55,10 @@ function(workbook_python_tests)
       ${folder}.pytest PROPERTIES LABELS slow SKIP_RETURN_CODE 3
                                   ENVIRONMENT "WORKBOOK_BUILD=${PROJECT_BINARY_DIR}")
   endforeach()
-  add_dependencies(tests checker simcc)
+  add_dependencies(slow_tests checker simcc)
 endfunction()
 
+# What `workbook test` builds, and what it builds with --all.
 add_custom_target(tests)
+add_custom_target(slow_tests)
+add_dependencies(slow_tests tests)

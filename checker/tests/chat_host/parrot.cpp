@@ -1,0 +1,97 @@
+// chat's host half with no GPU half. `parrot OPTIONS` chats, and answers with the user's last
+// message. The other uses print what the host made of a model's files:
+//   parrot tokens DIR < texts, each ended by a zero byte
+//   parrot prompt DIR ROLE CONTENT...
+//   parrot tensor DIR NAME EXTENT...
+
+#include <algorithm>
+#include <iostream>
+
+#include "host/chat_template.h"
+#include "host/conversation.h"
+#include "host/tokenizer.h"
+
+namespace {
+
+// It works from its cache alone, so it repeats the wrong thing if the cache is filled wrongly.
+class Parrot : public host::LanguageModel {
+ public:
+  Parrot(const host::Tokenizer& tokenizer, int context)
+      : user_(tokenizer.encode("<|im_start|>user\n")),
+        assistant_(tokenizer.encode("<|im_start|>assistant\n")),
+        context_(context) {}
+
+  int context() const override { return context_; }
+
+  void read(int token, int position) override {
+    if (position > static_cast<int>(cache_.size()) || position >= context_) std::abort();
+    cache_.resize(position);
+    cache_.push_back(token);
+  }
+
+  int next(int token, int position, const host::Sampling&, float) override {
+    read(token, position);
+    return *(after_last(user_) + (cache_.end() - after_last(assistant_)));
+  }
+
+  std::optional<double> bound(int) const override { return 1000; }
+
+ private:
+  std::vector<int>::iterator after_last(const std::vector<int>& marker) {
+    return std::find_end(cache_.begin(), cache_.end(), marker.begin(), marker.end()) +
+           marker.size();
+  }
+
+  std::vector<int> user_;
+  std::vector<int> assistant_;
+  std::vector<int> cache_;
+  int context_;
+};
+
+void print_tokens(const std::string& folder) {
+  const host::Tokenizer tokenizer(folder, host::read_config(folder).vocabulary);
+  for (std::string text; std::getline(std::cin, text, '\0');) {
+    std::string bytes;
+    for (const int token : tokenizer.encode(text)) {
+      std::cout << token << ' ';
+      bytes += tokenizer.bytes_of(token);
+    }
+    std::cout << '\0' << bytes << '\0';
+  }
+}
+
+void print_prompt(const std::string& folder, const std::vector<std::string>& words) {
+  std::vector<host::Message> messages;
+  for (std::size_t i = 0; i < words.size(); i += 2) messages.push_back({words[i], words[i + 1]});
+  std::cout << host::read_chat_template(folder).write(messages);
+}
+
+void print_tensor(const std::string& folder, const std::vector<std::string>& words) {
+  std::vector<std::int64_t> shape;
+  for (std::size_t i = 1; i < words.size(); ++i) shape.push_back(std::stoll(words[i]));
+  for (const std::uint16_t bits : host::Tensors(folder).read(words[0], shape))
+    std::cout << bits << ' ';
+}
+
+int chat(const host::Options& options) {
+  const host::Config config = host::read_config(options.model);
+  host::check_tokenizer(config, options);
+  Parrot parrot({options.model, config.vocabulary}, options.context);
+  return host::converse(parrot, config, options);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    const std::string use = argv[1];
+    if (use[0] == '-') return chat(host::parse_options(argc, argv));
+    if (use == "tokens") print_tokens(argv[2]);
+    if (use == "prompt") print_prompt(argv[2], {argv + 3, argv + argc});
+    if (use == "tensor") print_tensor(argv[2], {argv + 3, argv + argc});
+    return 0;
+  } catch (const host::ModelError& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}
