@@ -56,7 +56,7 @@ JsonOption::JsonOption(CommandLine& line) {
 
 void JsonOption::write(const std::string& document) const {
   if (takes_stdout()) {
-    Terminal(stdout).write(document);
+    std::fputs(document.c_str(), stdout);  // A Terminal would copy it to the run's log.
   } else if (!file_.empty()) {
     write_file(file_, document);
   }

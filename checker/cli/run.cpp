@@ -10,6 +10,7 @@
 #include "grading/program_run.hpp"
 #include "report/json.hpp"
 #include "report/verdict_text.hpp"
+#include "results/run_record.hpp"
 
 namespace workbook {
 namespace {
@@ -43,12 +44,16 @@ int run_command(CommandLine& line) {
   if (const Exercise* exercise = program.exercise(course)) {
     if (fast) throw UsageError("--fast is for programs: an exercise is always checked");
     file.validate(1);
-    const Verdict verdict =
-        check_exercise(*exercise, file.file_for(*exercise),
-                       {backend.choice(), seed.seed(), limit, case_to_run(*exercise, case_number)});
-    json.terminal().write(describe_check(verdict, Detail::kVerbose, json.terminal()));
-    json.write(run_json(verdict, static_cast<int>(verdict.status)));
-    return static_cast<int>(verdict.status);
+    CheckSettings settings{backend.choice(), seed.seed(), limit,
+                           case_to_run(*exercise, case_number)};
+    return recorded({"run", {file.file_for(*exercise)}}, [&](RunRecord& record) {
+      settings.environment.merge(record.environment());
+      const Verdict verdict = check_exercise(*exercise, file.file_for(*exercise), settings);
+      record.note(verdict);
+      json.terminal().write(describe_check(verdict, Detail::kVerbose, json.terminal()));
+      json.write(run_json(verdict, static_cast<int>(verdict.status)));
+      return static_cast<int>(verdict.status);
+    });
   }
 
   const fs::path source = program.file(course);
@@ -60,11 +65,15 @@ int run_command(CommandLine& line) {
                            .echo = json.takes_stdout() ? Echo::kStderr : Echo::kStdout,
                            .build = program.build_options(course)};
   if (fast) settings.build.mode = sim::Mode::kFast;
-  const ProgramVerdict verdict = run_program(source, settings);
-  const Terminal terminal(stderr);  // stdout is the program's.
-  terminal.write(describe_run(verdict, terminal));
-  json.write(run_json(verdict, verdict.exit_code));
-  return verdict.exit_code;
+  return recorded(record_of("run", source, settings), [&](RunRecord& record) {
+    settings.environment.merge(record.environment());
+    const ProgramVerdict verdict = run_program(source, settings);
+    record.note(verdict);
+    const Terminal terminal(stderr);  // stdout is the program's.
+    terminal.write(describe_run(verdict, terminal));
+    json.write(run_json(verdict, verdict.exit_code));
+    return verdict.exit_code;
+  });
 }
 
 const CommandRegistration kRun(
