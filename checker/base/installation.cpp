@@ -72,6 +72,7 @@ fs::path workbook_home() {
 }
 
 fs::path common_folder() { return source_root() / "common"; }
+fs::path data_folder() { return source_root() / "data"; }
 fs::path checker_sources() { return source_root() / "checker"; }
 
 fs::path spare_starters() { return installed_folder().value_or(WORKBOOK_BUILD "/starters"); }

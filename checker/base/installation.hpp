@@ -25,6 +25,7 @@ fs::path source_root();
 fs::path workbook_home();
 
 fs::path common_folder();
+fs::path data_folder();
 fs::path checker_sources();  // The GPU's drivers and the baselines are compiled from here.
 fs::path spare_starters();   // Holds an exercises folder that no learner has edited.
 fs::path stb_folder();  // Holds stb_image.h, for a machine that has to compile common/image.cpp.

@@ -9,6 +9,7 @@ namespace workbook {
 namespace {
 
 std::atomic<int> pending_signal{0};
+thread_local int uninterrupted_depth = 0;
 
 }  // namespace
 
@@ -23,7 +24,11 @@ void defer_interrupts() {
 }
 
 void throw_if_interrupted() {
+  if (uninterrupted_depth > 0) return;
   if (const int signal = pending_signal) throw Interrupted{signal};
 }
+
+Uninterrupted::Uninterrupted() { ++uninterrupted_depth; }
+Uninterrupted::~Uninterrupted() { --uninterrupted_depth; }
 
 }  // namespace workbook

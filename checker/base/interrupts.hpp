@@ -9,4 +9,13 @@ void defer_interrupts();
 // Throws Interrupted if one of them has come.
 void throw_if_interrupted();
 
+// While one lives, its thread is not interrupted: for tidying up that must not be cut short.
+class Uninterrupted {
+ public:
+  Uninterrupted();
+  Uninterrupted(const Uninterrupted&) = delete;
+  Uninterrupted& operator=(const Uninterrupted&) = delete;
+  ~Uninterrupted();
+};
+
 }  // namespace workbook
