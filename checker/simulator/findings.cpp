@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <limits>
 #include <sstream>
 
 #include "base/errors.hpp"
@@ -34,6 +35,11 @@ struct Writer {
   void length(const std::vector<T>& list) {
     number(list.size());
   }
+  template <typename T>
+  bool has(const std::optional<T>& value) {
+    number(value.has_value());
+    return value.has_value();
+  }
 };
 
 struct Reader {
@@ -50,8 +56,11 @@ struct Reader {
     return value;
   }
 
-  void number(std::uint64_t& value) { value = next(UINT64_MAX); }
-  void number(int& value) { value = static_cast<int>(next(INT32_MAX)); }
+  template <typename Number>
+  void number(Number& value) {
+    value = static_cast<Number>(next(std::numeric_limits<Number>::max()));
+  }
+  void number(std::int64_t& value) { value = static_cast<std::int64_t>(next(UINT64_MAX)); }
   template <typename Enum>
   void choice(Enum& value, Enum last) {
     value = static_cast<Enum>(next(static_cast<std::uint64_t>(last)));
@@ -67,37 +76,106 @@ struct Reader {
   void length(std::vector<T>& list) {
     list.resize(next(rest.size() / 2));
   }
+  template <typename T>
+  bool has(std::optional<T>& value) {
+    if (next(1) == 1) value.emplace();
+    return value.has_value();
+  }
 };
 
-// The order of the fields, stated once for both directions.
+// These state the order of the fields once for both directions.
+
+void visit_place(auto& io, auto& place) {
+  io.string(place.file);
+  io.number(place.line);
+}
+
+void visit_numbers(auto& io, auto& numbers) {
+  if constexpr (requires { numbers.capacity(); }) io.length(numbers);
+  for (auto& number : numbers) io.number(number);
+}
+
+void visit_race(auto& io, auto& race) {
+  io.string(race.element);
+  io.choice(race.scope, RaceScope::kStreams);
+  for (auto& contender : race.contenders) {
+    io.string(contender.name);
+    io.number(contender.writes);
+    visit_place(io, contender.at);
+    visit_place(io, contender.barrier_before);
+    visit_place(io, contender.barrier_after);
+  }
+}
+
+void visit_overrun(auto& io, auto& overrun) {
+  io.string(overrun.array);
+  io.number(overrun.length);
+  io.number(overrun.index);
+  io.number(overrun.farthest);
+}
+
+void visit_fault(auto& io, auto& fault) {
+  io.choice(fault.kind, FaultKind::kLeak);
+  io.choice(fault.severity, Severity::kWarning);
+  visit_place(io, fault);
+  io.length(fault.related);
+  for (auto& related : fault.related) visit_place(io, related);
+  io.string(fault.title);
+  io.string(fault.message);
+  io.string(fault.advice);
+  if (io.has(fault.race)) visit_race(io, *fault.race);
+  if (io.has(fault.overrun)) visit_overrun(io, *fault.overrun);
+}
+
+void visit_sample(auto& io, auto& sample) {
+  io.choice(sample.kind, SampleKind::kBarrier);
+  visit_place(io, sample.at);
+  io.number(sample.launch);
+  visit_numbers(io, sample.block);
+  visit_numbers(io, sample.block_size);
+  io.number(sample.warp);
+  io.number(sample.lanes);
+  io.number(sample.is_extra);
+  io.number(sample.later);
+  io.length(sample.ways);
+  for (auto& way : sample.ways) {
+    io.number(way.lanes);
+    visit_place(io, way.to);
+  }
+  io.number(sample.is_shared);
+  io.number(sample.cost);
+  io.number(sample.width);
+  io.number(sample.lanes_per_phase);
+  visit_numbers(io, sample.offsets);
+  io.number(sample.origin);
+  io.string(sample.array);
+  io.number(sample.element_bytes);
+  visit_numbers(io, sample.extents);
+}
+
+void visit_kernel(auto& io, auto& kernel) {
+  io.string(kernel.name);
+  io.number(kernel.launches);
+  visit_numbers(io, kernel.counts.values);
+  io.length(kernel.lines);
+  for (auto& line : kernel.lines) {
+    visit_place(io, line);
+    visit_numbers(io, line.counts.values);
+  }
+  io.length(kernel.samples);
+  for (auto& sample : kernel.samples) visit_sample(io, sample);
+  io.length(kernel.writers);
+  for (auto& writers : kernel.writers) {
+    io.string(writers.array);
+    visit_numbers(io, writers.blocks);
+  }
+}
+
 void visit(auto& io, auto& findings) {
   io.length(findings.faults);
-  for (auto& fault : findings.faults) {
-    io.choice(fault.kind, FaultKind::kLeak);
-    io.choice(fault.severity, Severity::kWarning);
-    io.string(fault.file);
-    io.number(fault.line);
-    io.length(fault.related);
-    for (auto& related : fault.related) {
-      io.string(related.file);
-      io.number(related.line);
-    }
-    io.string(fault.title);
-    io.string(fault.message);
-    io.string(fault.advice);
-  }
+  for (auto& fault : findings.faults) visit_fault(io, fault);
   io.length(findings.kernels);
-  for (auto& kernel : findings.kernels) {
-    io.string(kernel.name);
-    io.number(kernel.launches);
-    for (auto& value : kernel.counts.values) io.number(value);
-    io.length(kernel.lines);
-    for (auto& line : kernel.lines) {
-      io.string(line.file);
-      io.number(line.line);
-      for (auto& value : line.counts.values) io.number(value);
-    }
-  }
+  for (auto& kernel : findings.kernels) visit_kernel(io, kernel);
   io.number(findings.checked_accesses);
   io.string(findings.unavailable);
 }

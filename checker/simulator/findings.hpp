@@ -41,6 +41,33 @@ struct RelatedLine {
   bool operator==(const RelatedLine&) const = default;
 };
 
+// A run with this variable set to 1 also keeps what `report` draws: samples and scenes.
+inline constexpr const char* kSamplingVariable = "WORKBOOK_SIM_SAMPLES";
+
+// One side of a race.
+struct Contender {
+  std::string name;  // "thread (1,0,0)", "the host"
+  bool writes = false;
+  RelatedLine at;
+  RelatedLine barrier_before;  // The nearest ones of its own block. Line 0 stands for none.
+  RelatedLine barrier_after;
+};
+
+enum class RaceScope { kBlock, kGrid, kStreams };
+
+struct RaceScene {
+  std::string element;  // "tile[3][4]"
+  RaceScope scope = RaceScope::kBlock;
+  std::array<Contender, 2> contenders;  // In the order in which the simulator ran them.
+};
+
+struct OverrunScene {
+  std::string array;  // "y", "a row of tile"
+  std::int64_t length = 0;
+  std::int64_t index = 0;     // The one in the fault's message.
+  std::int64_t farthest = 0;  // Of all the overruns at that end.
+};
+
 struct Fault {
   FaultKind kind = FaultKind::kOutOfBounds;
   Severity severity = Severity::kError;
@@ -50,6 +77,8 @@ struct Fault {
   std::string title;    // "out-of-bounds write in saxpy_kernel"
   std::string message;  // "thread (1,0,0) of block (1,0,0) wrote y[257], but y has 257 elements"
   std::string advice;   // What to try.
+  std::optional<RaceScene> race;
+  std::optional<OverrunScene> overrun;
 };
 
 enum class Count {
@@ -104,12 +133,53 @@ struct LineCounts {
   Counts counts;
 };
 
+enum class SampleKind { kLoad, kStore, kAtomic, kBranch, kBarrier };
+
+// Where some lanes of a warp went at a branch.
+struct Way {
+  std::uint32_t lanes = 0;
+  RelatedLine to;
+};
+
+// One thing that one warp did.
+struct Sample {
+  SampleKind kind = SampleKind::kLoad;
+  RelatedLine at;
+  std::uint64_t launch = 0;  // Of its kernel, counting from 1.
+  std::array<std::uint32_t, 3> block{};
+  std::array<std::uint32_t, 3> block_size{};
+  int warp = 0;
+  std::uint32_t lanes = 0;  // A bit for each lane that took part.
+  bool is_extra = false;    // Kept out of turn, since it cost more than any before it there.
+  std::uint64_t later = 0;  // In a warp's last sample of an instruction: how many were not kept.
+  std::vector<Way> ways;    // Of a branch.
+
+  // Of a request:
+  bool is_shared = false;
+  int cost = 0;                       // Sectors or wavefronts, as they were counted.
+  int width = 0;                      // The bytes of each lane.
+  int lanes_per_phase = 0;            // In shared memory, how many lanes are served together.
+  std::vector<std::int64_t> offsets;  // For each of `lanes`, in bytes from a multiple of 128.
+  std::int64_t origin = 0;            // Where element 0 of the array is, measured likewise.
+  std::string array;
+  std::uint64_t element_bytes = 0;     // 0 if it is not known.
+  std::vector<std::uint64_t> extents;  // Of a declared array, outermost first.
+};
+
+// For each element of one of the harness's arrays, the block that wrote it last, counting from 1.
+struct Writers {
+  std::string array;
+  std::vector<std::uint32_t> blocks;
+};
+
 // One kernel, summed over its launches.
 struct KernelCounts {
   std::string name;
   std::uint64_t launches = 0;
   Counts counts;
   std::vector<LineCounts> lines;
+  std::vector<Sample> samples;  // In the order in which they happened.
+  std::vector<Writers> writers;
 };
 
 struct Findings {

@@ -12,6 +12,7 @@
 #include "simulator/runtime/observers/ordering.hpp"
 #include "simulator/runtime/observers/overlap.hpp"
 #include "simulator/runtime/observers/races.hpp"
+#include "simulator/runtime/observers/scenes.hpp"
 #include "simulator/runtime/observers/synchronisation.hpp"
 
 namespace sim::events {
@@ -31,6 +32,7 @@ inline void launch_began() {
 inline void launch_ended() {
   bounds::on_launch_end();
   races::on_launch_end();
+  if (samples::wanted) scenes::on_launch_end();
 }
 
 inline void turn_began(const Block& block) { ordering::on_turn(block); }
@@ -59,6 +61,7 @@ inline void barrier_reached(const Block& block) {
   synchronisation::on_barrier(block);
   counts::on_barrier(block);
   ordering::on_barrier(block);
+  if (samples::wanted) scenes::on_barrier(block);
 }
 
 inline void grid_barrier_passed() { ordering::on_grid_barrier(); }

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
+#include <cstring>
 #include <map>
 
 #include "simulator/runtime/engine/scheduler.hpp"
+#include "simulator/runtime/observers/scenes.hpp"
 #include "simulator/runtime/report/faults.hpp"
 #include "simulator/runtime/report/words.hpp"
 
@@ -102,13 +105,16 @@ void on_bad_index(const Thread& thread, const Check& check, std::uintptr_t index
   }
   // The array may be on the thread's stack, so the access must not go ahead.
   if (!kernel_holds_garbage()) {
-    report(
+    Fault* const fault = report(
         {.kind = FaultKind::kOutOfBounds,
          .site = site,
          .title = "out-of-bounds index in " + kernel_name(),
          .message = fmt::format("{} used the index {} in an array of type {}", thread_name(thread),
                                 value, static_cast<const char*>(check.array->name)),
          .advice = "An array of n elements has the indices 0 to n - 1."});
+    if (const char* const bracket = std::strchr(check.array->name, '[')) {
+      scenes::add_bad_index(fault, "the array", std::atoll(bracket + 1), value);
+    }
   }
   stop_kernel(cudaErrorIllegalAddress);
 }
@@ -129,7 +135,7 @@ bool report_if_pending(const Thread& thread, const Access& access) {
     const std::optional<std::string> element = element_for(access, axis, index);
     if (!element || static_cast<std::size_t>(index) < extent) continue;
     if (!is_news(FaultKind::kOutOfBounds) || kernel_holds_garbage()) return true;
-    report(
+    Fault* const fault = report(
         {.kind = FaultKind::kOutOfBounds,
          .site = thread.site(access.from),
          .title = fmt::format("out-of-bounds {} in {}", noun_for(access.use), kernel_name()),
@@ -138,6 +144,8 @@ bool report_if_pending(const Thread& thread, const Access& access) {
          .advice = fmt::format("That index must be from 0 to {}, or it spills into another row. "
                                "Are the indices the right way round, and is the array wide enough?",
                                extent - 1)});
+    scenes::add_bad_index(fault, "a row of " + axis.buffer->declared.name,
+                          static_cast<std::int64_t>(extent), index);
     return true;
   }
   return false;

@@ -6,6 +6,7 @@
 
 #include "simulator/runtime/engine/scheduler.hpp"
 #include "simulator/runtime/observers/alignment.hpp"
+#include "simulator/runtime/observers/scenes.hpp"
 #include "simulator/runtime/observers/stray_pointers.hpp"
 #include "simulator/runtime/report/ending.hpp"
 #include "simulator/runtime/report/faults.hpp"
@@ -19,6 +20,7 @@ struct Overrun {
   Fault* fault = nullptr;
   std::uint64_t thread = 0;
   Use use = Use::kRead;
+  const Buffer* buffer = nullptr;  // The one that the message names.
   std::unordered_set<std::uint64_t> threads;
 };
 Overrun overrun;
@@ -96,14 +98,21 @@ Report overrun_report(const Thread& thread, const Access& access) {
 void note_overrun(const Thread& thread, const Access& access) {
   const std::uint64_t id = id_in_grid(thread);
   if (is_news(FaultKind::kOutOfBounds)) {
-    overrun = {report(overrun_report(thread, access)), id, access.use};
+    overrun = {report(overrun_report(thread, access)), id, access.use, access.buffer};
   }
   if (overrun.fault == nullptr) return;
   overrun.threads.insert(id);
   if (id == overrun.thread && overrun.use == Use::kRead && access.use != Use::kRead) {
     overrun.use = access.use;
     const Report write = overrun_report(thread, access);
-    if (place_of(write.site).line == overrun.fault->line) reword(*overrun.fault, write);
+    if (place_of(write.site).line == overrun.fault->line) {
+      reword(*overrun.fault, write);
+      overrun.buffer = access.buffer;
+    }
+  }
+  if (access.buffer == overrun.buffer) {
+    scenes::add_overrun(overrun.fault, *access.buffer,
+                        first_outside(*access.buffer, access.address));
   }
 }
 
@@ -159,13 +168,14 @@ void report_device_pointer(const Buffer& buffer, const std::string& what, Site s
 
 void report_host_overrun(const Buffer& buffer, Address address, const char* did) {
   const View view = view_of(buffer, address);
-  report(
+  Fault* const fault = report(
       {.kind = FaultKind::kOutOfBounds,
        .site = current_site(),
        .related = {buffer.allocated_at},
        .title = "out-of-bounds access in host code",
        .message = fmt::format("the host {} {}, but {}", did, view.element_at(address), view.size()),
        .advice = "Compare the index with the size of the allocation, which is in bytes."});
+  scenes::add_overrun(fault, buffer, address);
 }
 
 }  // namespace

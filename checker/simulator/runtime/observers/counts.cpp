@@ -5,6 +5,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "simulator/runtime/observers/samples.hpp"
+
 namespace sim::counts {
 namespace {
 
@@ -118,40 +120,48 @@ void count_shared(const Request& request, std::size_t width, std::size_t offset,
   const bool loads = request.use == Use::kRead;
   counts[loads ? Count::kSharedLoadRequests : Count::kSharedStoreRequests] += 1;
   const int phase = lanes_per_phase(request, width);
+  std::size_t cost = 0;
   for (int first = 0; first < kWarpSize; first += phase) {
     const LaneMask lanes = request.lanes & (~LaneMask{0} >> (kWarpSize - phase) << first);
     if (lanes == 0) continue;
     const std::size_t wavefronts = wavefronts_of(request, lanes, offset);
-    counts[loads ? Count::kSharedLoadWavefronts : Count::kSharedStoreWavefronts] += wavefronts;
+    cost += wavefronts;
     counts[Count::kSharedBankConflicts] += wavefronts - 1;
   }
+  counts[loads ? Count::kSharedLoadWavefronts : Count::kSharedStoreWavefronts] += cost;
+  if (samples::wanted) samples::on_request(request, {width, offset, cost, phase});
 }
 
-void count_global(const Request& request, std::size_t offset, Counts& counts) {
+void count_global(const Request& request, std::size_t width, std::size_t offset, Counts& counts) {
   const bool loads = request.use == Use::kRead;
+  const std::size_t sectors = sectors_of(request, offset);
   counts[loads ? Count::kGlobalLoadRequests : Count::kGlobalStoreRequests] += 1;
-  counts[loads ? Count::kGlobalLoadSectors : Count::kGlobalStoreSectors] +=
-      sectors_of(request, offset);
+  counts[loads ? Count::kGlobalLoadSectors : Count::kGlobalStoreSectors] += sectors;
+  if (samples::wanted) samples::on_request(request, {width, offset, sectors});
+}
+
+void count_atomic(const Request& request, Counts& counts) {
+  const bool is_shared = request.memory == Memory::kShared;
+  counts[is_shared ? Count::kSharedAtomics : Count::kGlobalAtomics] += std::popcount(request.lanes);
+  if (is_shared && request.bytes <= kBankBytes) {
+    counts[Count::kSharedBankConflicts] += wavefronts_of(request, request.lanes, 0) - 1;
+  }
+  if (!samples::wanted) return;
+  const std::size_t cost =
+      is_shared ? wavefronts_of(request, request.lanes, 0) : sectors_of(request, 0);
+  samples::on_request(request, {request.bytes, 0, cost});
 }
 
 void count_request(const Request& request) {
-  const int threads = std::popcount(request.lanes);
   if (request.memory == Memory::kConstant) return;
-  const bool is_shared = request.memory == Memory::kShared;
   Counts& counts = tally->sites[request.site];
-  if (request.use == Use::kAtomic) {
-    counts[is_shared ? Count::kSharedAtomics : Count::kGlobalAtomics] += threads;
-    if (is_shared && request.bytes <= kBankBytes) {
-      counts[Count::kSharedBankConflicts] += wavefronts_of(request, request.lanes, 0) - 1;
-    }
-    return;
-  }
+  if (request.use == Use::kAtomic) return count_atomic(request, counts);
   const std::size_t width = width_of(request);
   for (std::size_t offset = 0; offset < request.bytes; offset += width) {
-    if (is_shared) {
+    if (request.memory == Memory::kShared) {
       count_shared(request, width, offset, counts);
     } else {
-      count_global(request, offset, counts);
+      count_global(request, width, offset, counts);
     }
   }
 }
@@ -206,6 +216,7 @@ KernelCounts by_line(const Tally& kernel) {
   }
   for (const auto& [place, counts] : lines)
     result.lines.push_back({place.first, place.second, counts});
+  if (samples::wanted) samples::add_to(result);
   return result;
 }
 
@@ -214,6 +225,7 @@ KernelCounts by_line(const Tally& kernel) {
 void on_launch() {
   tally = &tally_of(current.launch->kernel->instance);
   ++tally->launches;
+  if (samples::wanted) samples::on_launch(tally->launches);
 }
 
 void on_requests(std::span<const Request> requests) {
@@ -245,9 +257,11 @@ void on_divergence(const Warp& warp, LaneMask lanes, Caller start) {
   if (nearest == nullptr) return;
   const Site site = nearest->site({nearest->at.pc - kCallBytes, nearest->at.frame});
   tally->sites[site][Count::kDivergentBranches] += 1;
+  if (samples::wanted) samples::on_divergence(warp, lanes, site);
 }
 
 void on_barrier(const Block& block) {
+  if (samples::wanted) samples::on_barrier(block);
   for (const Warp& warp : block.warps) {
     if (warp.at_barrier == 0) continue;
     tally->sites[warp.lanes[first_lane(warp.at_barrier)].site()][Count::kBarriers] += 1;
@@ -273,6 +287,7 @@ std::vector<KernelCounts> by_kernel() {
 void clear() {
   tallies.clear();
   accesses = 0;
+  samples::clear();
 }
 
 }  // namespace sim::counts

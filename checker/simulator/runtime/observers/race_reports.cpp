@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "simulator/runtime/observers/scenes.hpp"
 #include "simulator/runtime/report/faults.hpp"
 #include "simulator/runtime/report/words.hpp"
 
@@ -52,19 +53,21 @@ void report_race(const Race& race) {
   const View view = view_of(*race.buffer, address);
   const auto& [earlier, later] = std::pair(race.earlier, race.later);
   const bool same_block = earlier.block == later.block;
-  report({.kind = FaultKind::kRace,
-          .buffer = race.buffer,
-          .site = later.site,
-          .related = {earlier.site},
-          .title = fmt::format("race on {} in {}", view.name(), kernel_name()),
-          .message = fmt::format(
-              "{} {} {} on {}, and {} {} it on {}, with {} between them",
-              thread_name(earlier.thread, earlier.block), past_tense(earlier.touch),
-              view.element_at(address), line_of(earlier.site),
-              same_block ? thread_name(later.thread) : thread_name(later.thread, later.block),
-              past_tense(later.touch), line_of(later.site),
-              same_block ? "no barrier" : "no fixed order"),
-          .advice = advice_for(race)});
+  const Report words{
+      .kind = FaultKind::kRace,
+      .buffer = race.buffer,
+      .site = later.site,
+      .related = {earlier.site},
+      .title = fmt::format("race on {} in {}", view.name(), kernel_name()),
+      .message = fmt::format(
+          "{} {} {} on {}, and {} {} it on {}, with {} between them",
+          thread_name(earlier.thread, earlier.block), past_tense(earlier.touch),
+          view.element_at(address), line_of(earlier.site),
+          same_block ? thread_name(later.thread) : thread_name(later.thread, later.block),
+          past_tense(later.touch), line_of(later.site),
+          same_block ? "no barrier" : "no fixed order"),
+      .advice = advice_for(race)};
+  scenes::add_race(report(words), view.element_at(address), earlier, later);
 }
 
 void report_unordered_work(const Buffer& buffer, std::size_t offset, Deed later, Deed earlier) {
@@ -72,23 +75,29 @@ void report_unordered_work(const Buffer& buffer, std::size_t offset, Deed later,
   const Operation& rival = operation_at(earlier.time);
   const View view = view_of(buffer, buffer.begin + offset);
   const bool by_host = underway == nullptr;
-  report({.kind = FaultKind::kRace,
-          .owner = Owner::kHost,
-          .buffer = &buffer,
-          .site = place_of(later.site).line != 0 ? later.site : rival.site,
-          .related = {earlier.site, rival.site, by_host ? 0 : underway->operation.site},
-          .title = fmt::format("race on {} between {}", view.name(),
-                               by_host ? "the host and the GPU" : "two streams"),
-          .message = fmt::format(
-              "{} {} {} while {}, issued on {}{}, may still be {} it",
-              by_host ? "the host" : underway->operation.name, later.writes ? "wrote" : "read",
-              view.element_at(buffer.begin + offset), rival.name, line_of(rival.site),
-              by_host ? "" : " in another stream", earlier.writes ? "writing" : "reading"),
-          .advice = by_host ? "Launches and asynchronous copies return at once. Wait for that work "
-                              "first, with cudaStreamSynchronize or cudaDeviceSynchronize."
-                            : "Streams do not wait for each other. Put both in one stream, or use "
-                              "cudaEventRecord after the first and cudaStreamWaitEvent before the "
-                              "second."});
+  const std::string who = by_host ? "the host" : underway->operation.name;
+  const Report words{
+      .kind = FaultKind::kRace,
+      .owner = Owner::kHost,
+      .buffer = &buffer,
+      .site = place_of(later.site).line != 0 ? later.site : rival.site,
+      .related = {earlier.site, rival.site, by_host ? 0 : underway->operation.site},
+      .title = fmt::format("race on {} between {}", view.name(),
+                           by_host ? "the host and the GPU" : "two streams"),
+      .message =
+          fmt::format("{} {} {} while {}, issued on {}{}, may still be {} it", who,
+                      later.writes ? "wrote" : "read", view.element_at(buffer.begin + offset),
+                      rival.name, line_of(rival.site), by_host ? "" : " in another stream",
+                      earlier.writes ? "writing" : "reading"),
+      .advice = by_host ? "Launches and asynchronous copies return at once. Wait for that work "
+                          "first, with cudaStreamSynchronize or cudaDeviceSynchronize."
+                        : "Streams do not wait for each other. Put both in one stream, or use "
+                          "cudaEventRecord after the first and cudaStreamWaitEvent before the "
+                          "second."};
+  scenes::add_stream_race(
+      report(words), view.element_at(buffer.begin + offset),
+      {rival.name, earlier.writes, place_of(rival.site)},
+      {who, later.writes, place_of(by_host ? later.site : underway->operation.site)});
 }
 
 }  // namespace sim::races

@@ -12,6 +12,7 @@ struct Racer {
   unsigned thread;
   Site site;
   Touch touch;
+  Time time;
 };
 
 // Between two threads of the running launch.

@@ -87,13 +87,14 @@ bool also_read_at(const Buffer& buffer, std::size_t offset, Stamp writer, Site s
     return;
   if (ordering::follows(thread, earlier, rival)) return;
 
-  const Race race{&buffer,
-                  offset,
-                  {ordering::block_at(earlier.time), earlier.thread, earlier.site, rival},
-                  {current.block->id, thread.id, access.site, touch},
-                  access.is_volatile,
-                  uses_atomics,
-                  touch == Touch::kRead && also_read_at(buffer, offset, earlier, access.site)};
+  const Race race{
+      &buffer,
+      offset,
+      {ordering::block_at(earlier.time), earlier.thread, earlier.site, rival, earlier.time},
+      {current.block->id, thread.id, access.site, touch, now},
+      access.is_volatile,
+      uses_atomics,
+      touch == Touch::kRead && also_read_at(buffer, offset, earlier, access.site)};
   if (read_against_atomic) {
     unsettled_reads.emplace(read, race);
   } else if (touch != Touch::kWrite || rival != Touch::kWrite) {
