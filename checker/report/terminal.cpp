@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/transcript.hpp"
 
 namespace workbook {
 namespace {
@@ -27,17 +28,16 @@ std::string Terminal::styled(Style style, std::string_view text) const {
                  : std::string(text);
 }
 
-void Terminal::write(std::string_view text) const {
-  std::fwrite(text.data(), 1, text.size(), stream_);
-  std::fflush(stream_);
-}
+void Terminal::write(std::string_view text) const { show(stream_, text); }
 
 void Terminal::line(std::string_view text) const { write(std::string(text) + "\n"); }
 
 void Terminal::show_progress(std::size_t done, std::size_t total, std::string_view doing) const {
   if (!interactive_) return;
-  write("\r\x1b[K");
-  if (done < total) write(fmt::format("{} {}", progress_bar(done, total), doing));
+  // Not through write(), since it has no place in a transcript.
+  fmt::print(stream_, "\r\x1b[K");
+  if (done < total) fmt::print(stream_, "{} {}", progress_bar(done, total), doing);
+  std::fflush(stream_);
 }
 
 std::string progress_bar(std::size_t done, std::size_t total) {
