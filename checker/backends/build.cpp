@@ -6,6 +6,7 @@
 #include <set>
 
 #include "backends/glue.hpp"
+#include "backends/machine.hpp"
 #include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/text.hpp"
@@ -22,24 +23,32 @@ constexpr Limits kCompilerLimits{std::chrono::minutes(5), std::size_t{4} << 30, 
 // A learner may keep a main() of their own for trying things out. Under a driver it goes unused.
 const std::string kUnusedMain = "workbook_unused_main";
 
-void append(Arguments& to, const Arguments& more) { to.insert(to.end(), more.begin(), more.end()); }
-
-// The steps of a ladder include image.h through a header that lies beside them.
-bool uses_images(const Source& source) {
-  std::vector<Source> unread{source};
-  std::set<fs::path> seen;
+// The headers that the sources include, directly or not, from beside them or from those folders.
+std::set<fs::path> headers_of(std::vector<fs::path> unread, const std::vector<fs::path>& folders) {
+  std::set<fs::path> headers;
   while (!unread.empty()) {
-    const Source next = std::move(unread.back());
+    const fs::path file = std::move(unread.back());
     unread.pop_back();
-    for (const std::string& header : sim::included_headers(next.text)) {
-      if (header == "image.h") return true;
-      const fs::path file = next.file.parent_path() / header;
-      if (fs::is_regular_file(file) && seen.insert(fs::canonical(file)).second) {
-        unread.push_back(load_source(file));
-      }
+    std::vector<fs::path> places{file.parent_path()};
+    places.insert(places.end(), folders.begin(), folders.end());
+    for (const fs::path name : sim::included_headers(sim::read_source(file))) {
+      const auto has_it = [&](const fs::path& place) { return fs::is_regular_file(place / name); };
+      const auto place = std::find_if(places.begin(), places.end(), has_it);
+      if (name.is_absolute() || place == places.end()) continue;
+      const fs::path header = fs::canonical((*place / name).parent_path()) / name.filename();
+      if (headers.insert(header).second) unread.push_back(header);
     }
   }
-  return false;
+  return headers;
+}
+
+// The steps of a ladder include image.h through a header that lies beside them.
+bool uses_images(const Recipe& recipe) {
+  std::vector<fs::path> sources = recipe.options.other_sources;
+  sources.push_back(recipe.source.file);
+  std::vector<fs::path> folders = recipe.options.include_folders;
+  folders.push_back(common_folder());
+  return headers_of(sources, folders).contains(fs::canonical(common_folder()) / "image.h");
 }
 
 std::string glue_of(const Recipe& recipe) {
@@ -51,61 +60,6 @@ Program explained(Program program, const Recipe& recipe) {
     program.message = explain_glue_errors(program.message, recipe.source.text, *recipe.signature);
   }
   return program;
-}
-
-// nvcc hands its arguments to a shell, so it is given none but plain names inside `scratch`: clean
-// copies of sources, and links to folders.
-std::string stage(const Source& source, const std::string& prologue, const std::string& epilogue,
-                  const ScratchFolder& scratch, const std::string& name) {
-  write_file(scratch / name, fmt::format("#include <cuda_runtime.h>\n{}{}{}\n{}", prologue,
-                                         sim::line_directive(source.file), source.text, epilogue));
-  return name;
-}
-
-std::string link_to(const fs::path& target, const ScratchFolder& scratch, const std::string& name) {
-  if (!fs::is_symlink(scratch / name)) fs::create_symlink(target, scratch / name);
-  return name;
-}
-
-Arguments nvcc_on(const Recipe& recipe, const ScratchFolder& scratch) {
-  const std::optional<fs::path> nvcc = find_cuda_tool("nvcc");
-  if (!nvcc) throw Unavailable("there is no nvcc here: install the CUDA Toolkit");
-  const std::string prologue =
-      recipe.main == Main::kOwn ? "" : "#define main " + kUnusedMain + "\n";
-  Arguments arguments{fs::absolute(*nvcc).string(),
-                      "-std=c++17",
-                      "-O2",
-                      "-I" + link_to(recipe.source.file.parent_path(), scratch, "beside"),
-                      "-I" + link_to(common_folder(), scratch, "common"),
-                      stage(recipe.source, prologue, glue_of(recipe), scratch, "source.cu")};
-  if (const std::string host = environment("CUDAHOSTCXX"); !host.empty()) {
-    append(arguments, {"-ccbin", host});
-  }
-  return arguments;
-}
-
-Arguments link_flags_for(const Source& source) {
-  Arguments flags;
-  for (const Library& library : libraries_used_by(source.text)) {
-    if (!library.link_flag.empty()) flags.emplace_back(library.link_flag);
-  }
-  return flags;
-}
-
-Arguments driver_for(const Recipe& recipe, const ScratchFolder& scratch) {
-  if (recipe.main == Main::kCheckDriver) {
-    return {"checker/driver/check_main.cpp", "checker/driver/platform_gpu.cpp", "-Xlinker",
-            "--wrap=__cudaPushCallConfiguration,--wrap=cudaLaunchKernel,--wrap=cudaLaunchKernelExC,"
-            "--wrap=cudaLaunchCooperativeKernel,--wrap=cudaGraphLaunch"};
-  }
-  Arguments arguments{"checker/driver/bench_main.cu"};
-  if (recipe.baseline.empty()) return arguments;
-  const Source baseline = load_source(recipe.baseline);
-  append(arguments,
-         {"-DWORKBOOK_HAS_BASELINE",
-          stage(baseline, "", glue_for("baseline", *recipe.signature), scratch, "baseline.cu")});
-  append(arguments, link_flags_for(baseline));
-  return arguments;
 }
 
 // Whether nvcc's words tell of a toolkit that is broken or incomplete, rather than of a faulty
@@ -124,23 +78,169 @@ bool blames_toolkit(const std::string& output) {
   });
 }
 
-Program run_nvcc(Arguments arguments, const Recipe& recipe, const ScratchFolder& scratch,
-                 const std::string& output) {
-  append(arguments, {"-o", output});
-  const Outcome outcome = run({.argv = arguments,
-                               .environment = {{"TMPDIR", "."}, {"LC_ALL", "C"}},
-                               .directory = scratch.path(),
-                               .limits = kCompilerLimits});
-  if (outcome.succeeded()) return {.file = scratch / output, .source = recipe.source.file};
-  if (outcome.ending != Ending::kExited) {
-    return {BuildStatus::kCompileError, "nvcc ran out of time or memory on this file."};
+// One call of nvcc. It hands its arguments to a shell, so it is given none but plain names inside
+// `scratch`: clean copies of sources, and links to all else.
+class NvccCall {
+ public:
+  NvccCall(const Recipe& recipe, Machine& machine, const ScratchFolder& scratch)
+      : recipe_(recipe), machine_(machine), scratch_(scratch) {
+    const std::optional<fs::path> nvcc = machine.find_tool("nvcc");
+    if (!nvcc) throw Unavailable("there is no nvcc here: install the CUDA Toolkit");
+    add({nvcc->string(), "-std=c++17", "-O2"});
+    if (const std::string host = environment("CUDAHOSTCXX"); !host.empty() && !machine.is_far()) {
+      add({"-ccbin", host});
+    }
+    add_folder(recipe.source.file.parent_path(), "beside");
+    for (const fs::path& folder : recipe.options.include_folders) {
+      add_folder(folder, fmt::format("include{}", folders_.size()));
+    }
+    add_folder(common_folder(), "common");
+    luggage_.send.emplace_back(common_folder());
+    add_source(recipe.source, "source.cu",
+               recipe.main == Main::kOwn ? "" : "#define main " + kUnusedMain + "\n",
+               glue_of(recipe));
   }
-  if (blames_toolkit(outcome.output)) {
-    throw Unavailable("the CUDA Toolkit here cannot build this (docs/setup.md may help):\n" +
-                      first_lines(outcome.output, 10));
+
+  void add(const Arguments& more) { argv_.insert(argv_.end(), more.begin(), more.end()); }
+
+  void add_other_sources() {
+    for (const fs::path& file : recipe_.options.other_sources) {
+      const std::string name = fmt::format("other{}", sources_.size());
+      link(file.parent_path(), name);
+      add_source(including_from(name, load_source(file)), name + ".cu");
+    }
+    if (!recipe_.options.other_sources.empty()) add({"-rdc=true"});
   }
-  return explained({BuildStatus::kCompileError, outcome.output}, recipe);
-}
+
+  void add_driver() {
+    add_folder(checker_sources(), "checker");
+    if (recipe_.main == Main::kCheckDriver) {
+      add_driver_file("check_main.cpp");
+      add_driver_file("platform_gpu.cpp");
+      add({"-Xlinker",
+           "--wrap=__cudaPushCallConfiguration,--wrap=cudaLaunchKernel,--wrap=cudaLaunchKernelExC,"
+           "--wrap=cudaLaunchCooperativeKernel,--wrap=cudaGraphLaunch"});
+    }
+    if (recipe_.main == Main::kBenchDriver) add_driver_file("bench_main.cu");
+    if (recipe_.baseline.empty()) return;
+    add({"-DWORKBOOK_HAS_BASELINE"});
+    add_source(load_source(recipe_.baseline), "baseline.cu", "",
+               glue_for("baseline", *recipe_.signature));
+  }
+
+  // What was compiled ahead is for this machine, so a far one compiles it for itself.
+  void add_images() {
+    if (!machine_.is_far()) return add({link(image_library(), "image.a")});
+    add_folder(stb_folder(), "stb_headers");
+    add({"common/image.cpp"});
+    sources_.push_back(common_folder() / "image.cpp");
+    link(data_folder(), "data");
+    luggage_.send.push_back(data_folder());
+  }
+
+  void add_library(const fs::path& library) {
+    if (machine_.is_far()) {
+      throw Unavailable(fmt::format("{} was compiled for this machine, and cannot go through {}",
+                                    library.filename().string(), machine_.provider()));
+    }
+    add({link(library, fmt::format("library{}{}", argv_.size(), library.extension().string()))});
+    library_folders_.push_back(library.parent_path().string());
+  }
+
+  Program link_program() {
+    add(link_flags_);
+    return run("on_gpu");
+  }
+
+  Program write_ptx() {
+    add({"-ptx"});
+    luggage_.fetch = {"source.ptx"};
+    return run("source.ptx");
+  }
+
+ private:
+  // A copy has left its neighbours behind, so it is made to name them through a link.
+  static Source including_from(const std::string& link, Source source) {
+    Arguments lines = split_lines(source.text);
+    for (std::string& line : lines) {
+      for (const std::string& header : sim::included_headers(line)) {
+        const std::size_t quote = line.find('"' + header);
+        if (quote == std::string::npos || header.starts_with('/')) continue;
+        if (fs::exists(source.file.parent_path() / header)) line.insert(quote + 1, link + "/");
+      }
+    }
+    return {source.file, join(lines, "\n")};
+  }
+
+  std::string link(const fs::path& target, const std::string& name) {
+    if (!fs::is_symlink(scratch_ / name)) fs::create_symlink(target, scratch_ / name);
+    return name;
+  }
+
+  void add_folder(const fs::path& folder, const std::string& name) {
+    add({"-I" + link(folder, name)});
+    folders_.push_back(folder);
+  }
+
+  void add_source(const Source& source, const std::string& name, std::string prologue = "",
+                  const std::string& epilogue = "") {
+    for (const std::string& definition : recipe_.options.definitions) {
+      const std::size_t equals = definition.find('=');
+      prologue += fmt::format("#define {} {}\n", definition.substr(0, equals),
+                              equals == std::string::npos ? "1" : definition.substr(equals + 1));
+    }
+    write_file(scratch_ / name,
+               fmt::format("#include <cuda_runtime.h>\n{}{}{}\n{}", prologue,
+                           sim::line_directive(source.file), source.text, epilogue));
+    add({name});
+    luggage_.send.emplace_back(name);
+    sources_.push_back(source.file);
+    for (const Library& library : libraries_used_by(source.text)) {
+      if (!library.link_flag.empty()) link_flags_.emplace_back(library.link_flag);
+    }
+  }
+
+  void add_driver_file(const std::string& name) {
+    add({"checker/driver/" + name});
+    sources_.push_back(checker_sources() / "driver" / name);
+    luggage_.send.push_back(sources_.back());
+  }
+
+  Program run(const std::string& output) {
+    add({"-o", output});
+    if (machine_.is_far()) {
+      for (const fs::path& header : headers_of(sources_, folders_)) luggage_.send.push_back(header);
+    }
+    Command command{.argv = argv_,
+                    .environment = {{"TMPDIR", "."}, {"LC_ALL", "C"}},
+                    .directory = scratch_.path(),
+                    .limits = kCompilerLimits};
+    if (!library_folders_.empty()) command.environment["LD_RUN_PATH"] = join(library_folders_, ":");
+
+    const Outcome outcome = machine_.run(command, scratch_, luggage_);
+    if (outcome.succeeded()) {
+      return {.file = scratch_ / output, .source = recipe_.source.file, .machine = &machine_};
+    }
+    if (outcome.ending != Ending::kExited) {
+      return {BuildStatus::kCompileError, "nvcc ran out of time or memory on this file."};
+    }
+    if (blames_toolkit(outcome.output)) {
+      throw Unavailable("the CUDA Toolkit cannot build this (docs/setup.md may help):\n" +
+                        first_lines(outcome.output, 10));
+    }
+    return explained({BuildStatus::kCompileError, outcome.output}, recipe_);
+  }
+
+  const Recipe& recipe_;
+  Machine& machine_;
+  const ScratchFolder& scratch_;
+  Arguments argv_;
+  Arguments link_flags_;
+  Arguments library_folders_;
+  std::vector<fs::path> sources_;
+  std::vector<fs::path> folders_;  // Those on the include path.
+  Luggage luggage_;
+};
 
 }  // namespace
 
@@ -164,7 +264,7 @@ Program build_for_simulator(const Recipe& recipe, const ScratchFolder& scratch) 
     request.definitions.push_back("main=" + kUnusedMain);
     request.libraries.push_back(simulator_driver());
   }
-  if (uses_images(recipe.source)) request.libraries.push_back(image_library());
+  if (uses_images(recipe)) request.libraries.push_back(image_library());
   fs::create_directory(request.scratch);
   const sim::BuildResult result = sim::build(request);
   return explained({result.status, result.message, request.program, request.source}, recipe);
@@ -173,19 +273,19 @@ Program build_for_simulator(const Recipe& recipe, const ScratchFolder& scratch) 
 Program build_for_gpu(const Recipe& recipe, const Gpu& gpu, const ScratchFolder& scratch) {
   // Machine code for this very card: PTX could be newer than the driver understands.
   const std::string target = Architecture{gpu.architecture, recipe.architecture.alone}.name();
-  Arguments arguments = nvcc_on(recipe, scratch);
-  append(arguments, {"-lineinfo", "-I" + link_to(checker_sources(), scratch, "checker"),
-                     fmt::format("-gencode=arch=compute_{0},code=sm_{0}", target)});
-  if (recipe.main != Main::kOwn) append(arguments, driver_for(recipe, scratch));
-  if (uses_images(recipe.source)) arguments.push_back(link_to(image_library(), scratch, "image.a"));
-  append(arguments, link_flags_for(recipe.source));
-  return run_nvcc(arguments, recipe, scratch, "on_gpu");
+  NvccCall nvcc(recipe, *gpu.machine, scratch);
+  nvcc.add({"-lineinfo", fmt::format("-gencode=arch=compute_{0},code=sm_{0}", target)});
+  nvcc.add_other_sources();
+  nvcc.add_driver();
+  if (uses_images(recipe)) nvcc.add_images();
+  for (const fs::path& library : recipe.options.libraries) nvcc.add_library(library);
+  return nvcc.link_program();
 }
 
-Program compile_to_ptx(const Recipe& recipe, const ScratchFolder& scratch) {
-  Arguments arguments = nvcc_on(recipe, scratch);
-  append(arguments, {"-ptx", "-arch=compute_" + recipe.architecture.oldest().name()});
-  return run_nvcc(arguments, recipe, scratch, "source.ptx");
+Program compile_to_ptx(const Recipe& recipe, const ScratchFolder& scratch, Machine& machine) {
+  NvccCall nvcc(recipe, machine, scratch);
+  nvcc.add({"-arch=compute_" + recipe.architecture.oldest().name()});
+  return nvcc.write_ptx();
 }
 
 }  // namespace workbook

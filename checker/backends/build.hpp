@@ -46,13 +46,15 @@ struct Program {
   std::string message;  // If it was not built.
   fs::path file;
   fs::path source;
+  Machine* machine = &this_machine();  // On a far one, `file` names the program's twin there.
 };
 
 // Each works in `scratch`, where the program is left. A broken toolchain throws Unavailable.
 Program build_for_simulator(const Recipe& recipe, const ScratchFolder& scratch);
 Program build_for_gpu(const Recipe& recipe, const Gpu& gpu, const ScratchFolder& scratch);
 
-// Needs nvcc but no GPU. The program's file is the PTX.
-Program compile_to_ptx(const Recipe& recipe, const ScratchFolder& scratch);
+// Needs nvcc but no GPU. The program's file is the PTX, on this side.
+Program compile_to_ptx(const Recipe& recipe, const ScratchFolder& scratch,
+                       Machine& machine = this_machine());
 
 }  // namespace workbook

@@ -1,17 +1,16 @@
 #include "backends/execution.hpp"
 
-#include "backends/gpu.hpp"
 #include "backends/sanitizer.hpp"
 
 namespace workbook {
 
 sim::Findings read_findings(const fs::path& file) {
-  if (!fs::exists(file)) return {};
+  if (!fs::is_regular_file(fs::symlink_status(file))) return {};  // A pipe would block us.
   return sim::findings_from_text(read_file(file)).value_or(sim::Findings{});
 }
 
 Execution execute(const Program& program, const std::vector<std::string>& arguments,
-                  const RunSettings& settings, const ScratchFolder& scratch) {
+                  const RunSettings& settings, const ScratchFolder& scratch, Luggage luggage) {
   const fs::path findings_file = scratch / "final.findings";
   Command command{.argv = {program.file.string()},
                   .environment = {{"WORKBOOK_SIM_FINDINGS", findings_file.string()}},
@@ -24,18 +23,25 @@ Execution execute(const Program& program, const std::vector<std::string>& argume
   if (settings.steps != 0)
     command.environment["WORKBOOK_SIM_STEPS"] = std::to_string(settings.steps);
   if (settings.backend == Backend::kSimulator) return {run(command), read_findings(findings_file)};
-  if (!settings.sanitize) return {run(command)};
+
+  Machine& machine = *program.machine;
+  const std::optional<fs::path> sanitizer =
+      settings.sanitize ? machine.find_tool("compute-sanitizer") : std::nullopt;
+  if (!sanitizer) return {machine.run(command, scratch, luggage)};
 
   const fs::path log = scratch / "sanitizer.log";
   Command watched = command;
   watched.environment["WORKBOOK_SMALL_SIZES"] = "1";  // Lecture programs heed this.
   watched.argv.insert(watched.argv.begin(),
-                      {find_cuda_tool("compute-sanitizer").value().string(), "--tool=memcheck",
-                       "--report-api-errors=no", "--print-limit=8", "--log-file=" + log.string()});
-  Outcome outcome = run(watched);
+                      {sanitizer->string(), "--tool=memcheck", "--report-api-errors=no",
+                       "--print-limit=8", "--log-file=" + log.string()});
+  luggage.fetch.push_back(log.filename());
+  Outcome outcome = machine.run(watched, scratch, luggage);
   const SanitizerLog said =
       parse_sanitizer_log(fs::exists(log) ? read_file(log) : "", program.source);
-  if (!said.worked && outcome.ending == Ending::kExited) return {run(command)};
+  if (!said.worked && outcome.ending == Ending::kExited) {
+    return {machine.run(command, scratch, luggage)};
+  }
   return {std::move(outcome), {.faults = said.faults}, true};
 }
 

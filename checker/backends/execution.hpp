@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "backends/build.hpp"
+#include "backends/machine.hpp"
 #include "base/process.hpp"
 #include "simulator/findings.hpp"
 
@@ -15,7 +16,7 @@ enum class Backend { kSimulator, kGpu };
 
 struct RunSettings {
   Backend backend = Backend::kSimulator;
-  bool sanitize = false;  // On a GPU: under compute-sanitizer, which must be there.
+  bool sanitize = false;  // On a GPU: under compute-sanitizer, if it is there and works.
   Limits limits;
   Echo echo = Echo::kNone;
   bool interactive = false;  // It gets our input and our current folder, not an empty scratch one.
@@ -26,11 +27,11 @@ struct RunSettings {
 struct Execution {
   Outcome outcome;
   sim::Findings findings;  // From the simulator when the program ended, or from compute-sanitizer.
-  bool sanitized = false;  // False if compute-sanitizer would not work on this machine.
+  bool sanitized = false;  // Whether it did run under compute-sanitizer.
 };
 
 Execution execute(const Program& program, const std::vector<std::string>& arguments,
-                  const RunSettings& settings, const ScratchFolder& scratch);
+                  const RunSettings& settings, const ScratchFolder& scratch, Luggage luggage = {});
 
 // Empty findings if there is no such file, or it is cut short.
 sim::Findings read_findings(const fs::path& file);

@@ -1,4 +1,4 @@
-// What this machine has of NVIDIA's: a toolkit, a card, both or neither.
+// What a machine has of NVIDIA's: a toolkit, a card, both or neither.
 #pragma once
 
 #include <optional>
@@ -9,21 +9,26 @@
 
 namespace workbook {
 
-// A program of the CUDA Toolkit: beside CUDACXX if that is set, else on PATH or in the usual
-// places.
+class Machine;
+Machine& this_machine();
+
+// A program of this machine's CUDA Toolkit: beside CUDACXX if that is set, else on PATH or in the
+// usual places.
 std::optional<fs::path> find_cuda_tool(const std::string& name);
 
 struct Gpu {
   std::string name;
   int architecture = 0;  // 90 for an H100.
+  Machine* machine = &this_machine();
 };
 
-// The first card, if there is nvcc to build for it and it has the architecture asked for.
 struct GpuSearch {
   std::optional<Gpu> gpu;
   std::string obstacle;  // Otherwise why not, and what to do about it.
 };
 
+// The first card of gpu_machine(), if there is nvcc to build for it and it has the architecture
+// asked for. A far machine that lacks a card or nvcc throws Unavailable.
 GpuSearch find_gpu(Architecture needed);
 
 // Whether WORKBOOK_REQUIRE_GPU turns a missing GPU into a failure.

@@ -1,15 +1,23 @@
 #include "backends/machine.hpp"
 
+#include "driver/survey.hpp"
+
 namespace workbook {
 namespace {
 
 class ThisMachine final : public Machine {
  public:
   std::string provider() const override { return "local"; }
-  GpuSearch card() override { return find_gpu({}); }
+
+  GpuSearch card() override {
+    static const survey::Card kCard = survey::first_card();
+    if (!kCard.obstacle.empty()) return {.obstacle = kCard.obstacle};
+    return {Gpu{kCard.name, kCard.architecture, this}};
+  }
 
   std::optional<fs::path> find_tool(const std::string& name) override {
-    return find_cuda_tool(name);
+    const fs::path tool = survey::find_tool(name);
+    return tool.empty() ? std::nullopt : std::optional(tool);
   }
 
   Outcome run(const Command& command, const ScratchFolder&, const Luggage&) override {

@@ -33,7 +33,7 @@ class Machine {
   // The first card that its driver knows.
   virtual GpuSearch card() = 0;
 
-  // A program of its CUDA Toolkit, or on its PATH.
+  // A program of its CUDA Toolkit.
   virtual std::optional<fs::path> find_tool(const std::string& name) = 0;
 
   // A far machine keeps a twin of `scratch`, with its links and all that earlier commands left in
@@ -48,9 +48,7 @@ class Machine {
   virtual bool release() = 0;
 };
 
-Machine& this_machine();
-
-// Where this command's GPU work goes: this machine, unless another has been chosen.
+// Where this command's GPU work goes: this_machine(), unless another has been chosen.
 Machine& gpu_machine();
 void choose_gpu_machine(Machine& machine);
 

@@ -1,6 +1,5 @@
 #include "backends/timing.hpp"
 
-#include "backends/build.hpp"
 #include "backends/job_file.hpp"
 #include "backends/trial.hpp"
 #include "base/errors.hpp"
@@ -22,13 +21,14 @@ Lap read_lap(ResultReader& reader, const Case& c) {
 
 }  // namespace
 
-Timing run_timing(const fs::path& program, const Case& c, const Limits& limits,
+Timing run_timing(const Program& program, const Case& c, const Limits& limits,
                   const ScratchFolder& scratch) {
   write_file(scratch / "bench.job", encode_job(c, {.rounds = kRounds}));
   write_file(scratch / "bench.result", "");
-  Timing timing{run({.argv = {program.string(), "bench.job", "bench.result"},
-                     .directory = scratch.path(),
-                     .limits = limits})};
+  const Command command{.argv = {program.file.string(), "bench.job", "bench.result"},
+                        .directory = scratch.path(),
+                        .limits = limits};
+  Timing timing{program.machine->run(command, scratch, {{"bench.job"}, {"bench.result"}})};
   throw_if_driver_failed(timing.outcome);
 
   const std::string bytes = read_file(scratch / "bench.result");
@@ -40,17 +40,18 @@ Timing run_timing(const fs::path& program, const Case& c, const Limits& limits,
   return reader.ran_short() ? Timing{timing.outcome} : timing;
 }
 
-fs::path build_ceilings(const Gpu& gpu, const ScratchFolder& scratch) {
-  const Program program =
+Program build_ceilings(const Gpu& gpu, const ScratchFolder& scratch) {
+  Program program =
       build_for_gpu({load_source(checker_sources() / "driver" / "ceilings.cu")}, gpu, scratch);
-  if (program.status == BuildStatus::kBuilt) return program.file;
+  if (program.status == BuildStatus::kBuilt) return program;
   throw Unavailable("the program that measures this card does not build:\n" + program.message);
 }
 
-Ceilings measure_ceilings(const fs::path& program, const ScratchFolder& scratch) {
-  const Outcome outcome = run({.argv = {program.string(), "ceilings.result"},
-                               .directory = scratch.path(),
-                               .limits = {std::chrono::minutes(2)}});
+Ceilings measure_ceilings(const Program& program, const ScratchFolder& scratch) {
+  const Command command{.argv = {program.file.string(), "ceilings.result"},
+                        .directory = scratch.path(),
+                        .limits = {std::chrono::minutes(2)}};
+  const Outcome outcome = program.machine->run(command, scratch, {.fetch = {"ceilings.result"}});
   if (!outcome.succeeded()) throw Unavailable("cannot measure this card: " + outcome.output);
   return ResultReader(read_file(scratch / "ceilings.result")).record<Ceilings>();
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "backends/gpu.hpp"
+#include "backends/build.hpp"
 #include "base/process.hpp"
 #include "problems/kit/case.hpp"
 
@@ -21,10 +21,10 @@ struct Timing {
   std::vector<Lap> baseline;
 };
 
-Timing run_timing(const fs::path& program, const Case& c, const Limits& limits,
+Timing run_timing(const Program& program, const Case& c, const Limits& limits,
                   const ScratchFolder& scratch);
 
-fs::path build_ceilings(const Gpu& gpu, const ScratchFolder& scratch);
-Ceilings measure_ceilings(const fs::path& program, const ScratchFolder& scratch);
+Program build_ceilings(const Gpu& gpu, const ScratchFolder& scratch);
+Ceilings measure_ceilings(const Program& program, const ScratchFolder& scratch);
 
 }  // namespace workbook

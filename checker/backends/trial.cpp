@@ -16,7 +16,7 @@ fs::path case_file(const ScratchFolder& scratch, std::size_t index, const char* 
 }
 
 CaseRun read_result(const fs::path& file, const Case& c, JobSettings settings) {
-  if (!fs::exists(file)) return {};
+  if (!fs::is_regular_file(fs::symlink_status(file))) return {};  // A pipe would block us.
   const std::string bytes = read_file(file);
   ResultReader reader(bytes);
   auto result = reader.record<CheckResult>();
@@ -60,15 +60,18 @@ Trial run_trial(const Program& program, std::span<const Case> cases, const RunSe
   const JobSettings job{.guard_device_arrays =
                             settings.backend == Backend::kGpu && !settings.sanitize};
   std::vector<std::string> arguments;
+  Luggage luggage;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     for (const char* extension : {"job", "result", "findings"}) {
       arguments.push_back(case_file(scratch, i, extension).string());
       fs::remove(arguments.back());
     }
     write_file(case_file(scratch, i, "job"), encode_job(cases[i], job));
+    luggage.send.push_back(case_file(scratch, i, "job").filename());
+    luggage.fetch.push_back(case_file(scratch, i, "result").filename());
   }
 
-  Execution execution = execute(program, arguments, settings, scratch);
+  Execution execution = execute(program, arguments, settings, scratch, luggage);
   const std::vector<std::string> outputs = split_output(execution.outcome.output);
   Trial trial{{}, std::move(execution.outcome), execution.sanitized};
   for (std::size_t i = 0; i < std::min(cases.size(), outputs.size()); ++i) {

@@ -20,7 +20,7 @@ struct Heat {
   const Problem* problem = nullptr;
   Verdict verdict;
   ScratchFolder scratch;
-  fs::path program;
+  Program program;
   std::vector<Timing> timings;  // One for each shape.
   std::vector<BenchRow> rows;
 
@@ -48,9 +48,10 @@ void build(Heat& heat) {
   if (heat.problem->has_baseline_file()) {
     recipe.baseline = checker_sources() / "problems" / (heat.problem->name + ".baseline.cu");
   }
-  const Program program = build_for_gpu(recipe, *search.gpu, heat.scratch);
-  if (program.status != BuildStatus::kBuilt) heat.verdict.fail(compile_error(program.message));
-  heat.program = program.file;
+  heat.program = build_for_gpu(recipe, *search.gpu, heat.scratch);
+  if (heat.program.status != BuildStatus::kBuilt) {
+    heat.verdict.fail(compile_error(heat.program.message));
+  }
 }
 
 void time(Heat& heat) {
@@ -115,7 +116,7 @@ BenchReport run_benchmarks(const std::vector<Entrant>& entrants, std::uint64_t s
   BenchReport report{.seed = seed};
   const std::optional<Gpu> gpu = find_gpu({}).gpu;
   const ScratchFolder scratch;
-  fs::path ceilings_program;
+  Program ceilings_program;
   const auto build_one = [&](std::size_t i) {
     if (i > 0) return heats[i - 1].advance([&] { build(heats[i - 1]); });
     if (gpu) ceilings_program = build_ceilings(*gpu, scratch);

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "grading/budgets.hpp"
 #include "grading/endings.hpp"
+#include "grading/gpu_plan.hpp"
 #include "grading/judge.hpp"
 
 namespace workbook {
@@ -39,34 +40,34 @@ class Examination {
 
   void examine(const Source& source) {
     recipe_ = {source, Main::kCheckDriver, &cases_.front(), {}, exercise_.architecture};
-    const GpuSearch search = settings_.backend == BackendChoice::kSimulator
-                                 ? GpuSearch{.obstacle = "--backend sim was given"}
-                                 : find_gpu(exercise_.architecture);
-    const bool gpu_alone =
-        settings_.backend == BackendChoice::kGpu || (settings_.only_case && search.gpu);
-    if (!search.gpu && settings_.backend != BackendChoice::kSimulator &&
-        (gpu_alone || gpu_required())) {
-      return want_of_gpu("A GPU was asked for", search, verdict_);
-    }
-    if (!search.gpu && !exercise_.needs_gpu.empty()) {
-      return want_of_gpu(need_of(exercise_), search, verdict_);
+    GpuPlan plan(settings_.backend, exercise_.architecture);
+    if (plan.refuse_without_gpu(verdict_)) return;
+    if (!plan.expected() && !exercise_.needs_gpu.empty()) {
+      return want_of_gpu(need_of(exercise_), plan.search(), verdict_);
     }
 
     // Where efficiency is not the point, a library on a laptop is merely something that cannot run.
     const std::optional<Failure> barred = barred_library(exercise_, source.text);
-    if (barred && (search.gpu || !exercise_.budgets.empty() || !exercise_.ptx.empty())) {
+    if (barred && (plan.expected() || !exercise_.budgets.empty() || !exercise_.ptx.empty())) {
       return verdict_.fail(*barred);
     }
 
+    const bool gpu_alone =
+        settings_.backend == BackendChoice::kGpu || (settings_.only_case && plan.expected());
     std::string not_simulated = gpu_alone ? "the GPU alone was asked for" : exercise_.needs_gpu;
     if (not_simulated.empty()) not_simulated = on_simulator();
+    if (passing()) plan.acquire();
+    if (plan.refuse_without_gpu(verdict_)) return;
+
+    const GpuSearch& search = plan.search();
     if (!not_simulated.empty() && !search.gpu) {
       return want_of_gpu(not_simulated + (barred ? "\nBesides, " + barred->title : ""), search,
                          verdict_);
     }
     if (passing() && search.gpu) on_gpu(*search.gpu, not_simulated);
-    if (passing() && !settings_.only_case) on_ptx();
-    if (!search.gpu) verdict_.skipped.push_back("a run on a GPU: " + search.obstacle);
+    if (passing() && !settings_.only_case)
+      on_ptx(search.gpu ? *search.gpu->machine : this_machine());
+    if (!plan.expected()) verdict_.skipped.push_back("a run on a GPU: " + search.obstacle);
   }
 
  private:
@@ -117,7 +118,7 @@ class Examination {
     judge(run_trial(program, cases_, run, scratch_), run);
     if (not_simulated.empty() || !passing()) return;
 
-    if (!find_cuda_tool("compute-sanitizer")) {
+    if (!gpu.machine->find_tool("compute-sanitizer")) {
       return verdict_.skipped.push_back("compute-sanitizer: it is not installed");
     }
     run.sanitize = true;
@@ -127,12 +128,12 @@ class Examination {
     verdict_.skipped.emplace_back("compute-sanitizer: it does not work on this machine");
   }
 
-  void on_ptx() {
+  void on_ptx(Machine& machine) {
     if (exercise_.ptx.empty()) return;
-    if (!find_cuda_tool("nvcc")) {
+    if (!machine.find_tool("nvcc")) {
       return verdict_.skipped.push_back("the rules on its PTX: there is no nvcc");
     }
-    const Program ptx = compile_to_ptx(recipe_, scratch_);
+    const Program ptx = compile_to_ptx(recipe_, scratch_, machine);
     if (ptx.status != BuildStatus::kBuilt) return verdict_.fail(compile_error(ptx.message));
     judge_ptx(exercise_.ptx, read_file(ptx.file), verdict_);
   }
@@ -181,8 +182,8 @@ void want_of_gpu(const std::string& need, const GpuSearch& search, Verdict& verd
 std::string obstacle_to(const Exercise& exercise, BackendChoice backend) {
   if (exercise.needs_gpu.empty() && backend != BackendChoice::kGpu) return "";
   if (backend == BackendChoice::kSimulator) return "it needs a GPU";
-  const GpuSearch search = find_gpu(exercise.architecture);
-  return search.gpu ? "" : fmt::format("it needs a GPU, and {}", search.obstacle);
+  const GpuPlan plan(backend, exercise.architecture);
+  return plan.expected() ? "" : fmt::format("it needs a GPU, and {}", plan.search().obstacle);
 }
 
 Verdict check_exercise(const Exercise& exercise, const fs::path& file,

@@ -5,6 +5,7 @@
 #include "backends/execution.hpp"
 #include "base/text.hpp"
 #include "grading/endings.hpp"
+#include "grading/gpu_plan.hpp"
 
 namespace workbook {
 namespace {
@@ -43,14 +44,10 @@ std::optional<int> build_and_run(const Source& source, const ProgramSettings& se
   const Recipe recipe{.source = source,
                       .architecture = stated_architecture(source.text),
                       .options = settings.build};
-  const bool simulator_asked = settings.backend == BackendChoice::kSimulator;
-  const GpuSearch search = simulator_asked ? GpuSearch{.obstacle = "--backend sim was given"}
-                                           : find_gpu(recipe.architecture);
-  if (!search.gpu && !simulator_asked &&
-      (settings.backend == BackendChoice::kGpu || gpu_required())) {
-    want_of_gpu("A GPU was asked for", search, verdict);
-    return std::nullopt;
-  }
+  GpuPlan plan(settings.backend, recipe.architecture);
+  plan.acquire();
+  if (plan.refuse_without_gpu(verdict)) return std::nullopt;
+  const GpuSearch& search = plan.search();
 
   const ScratchFolder scratch;
   const Program program = search.gpu ? build_for_gpu(recipe, *search.gpu, scratch)
@@ -67,7 +64,7 @@ std::optional<int> build_and_run(const Source& source, const ProgramSettings& se
   }
 
   const RunSettings run{.backend = search.gpu ? Backend::kGpu : Backend::kSimulator,
-                        .sanitize = settings.sanitize && find_cuda_tool("compute-sanitizer"),
+                        .sanitize = settings.sanitize,
                         .limits = {settings.time_limit, most_of_memory(), kOutputLimit},
                         .echo = settings.echo,
                         .interactive = settings.echo != Echo::kNone,
