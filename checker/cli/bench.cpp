@@ -7,6 +7,7 @@
 #include "report/bench_text.hpp"
 #include "report/json.hpp"
 #include "report/verdict_text.hpp"
+#include "results/run_record.hpp"
 
 namespace workbook {
 namespace {
@@ -25,6 +26,27 @@ std::vector<const Exercise*> timeable(const Course& course, const std::vector<st
     }
   }
   return exercises;
+}
+
+int time_and_tell(const std::vector<Entrant>& entrants, std::uint64_t seed, const JsonOption& json,
+                  RunRecord& record) {
+  const Terminal watcher(stderr);
+  const BenchReport report =
+      run_benchmarks(entrants, seed, [&](std::size_t done, std::size_t total, const auto& doing) {
+        watcher.show_progress(done, total, doing);
+      });
+
+  const Terminal terminal = json.terminal();
+  Status status = Status::kPass;
+  for (const Verdict& verdict : report.refused) {
+    terminal.write(describe_check(verdict, Detail::kBrief, terminal));
+    status = worse(status, verdict.status);
+  }
+  terminal.write(describe_bench(report));
+  const std::string document = bench_json(report);
+  record.keep_bench(report, document);
+  json.write(document);
+  return static_cast<int>(status);
 }
 
 int bench_command(CommandLine& line) {
@@ -47,21 +69,11 @@ int bench_command(CommandLine& line) {
     }
   }
 
-  const Terminal watcher(stderr);
-  const BenchReport report = run_benchmarks(
-      entrants, seed.seed(), [&](std::size_t done, std::size_t total, const auto& doing) {
-        watcher.show_progress(done, total, doing);
-      });
-
-  const Terminal terminal = json.terminal();
-  Status status = Status::kPass;
-  for (const Verdict& verdict : report.refused) {
-    terminal.write(describe_check(verdict, Detail::kBrief, terminal));
-    status = worse(status, verdict.status);
-  }
-  terminal.write(describe_bench(report));
-  json.write(bench_json(report));
-  return static_cast<int>(status);
+  RunRecord planned{"bench"};
+  for (const Exercise* exercise : exercises) planned.sources.push_back(file.file_for(*exercise));
+  return recorded(planned, [&](RunRecord& record) {
+    return time_and_tell(entrants, seed.seed(), json, record);
+  });
 }
 
 const CommandRegistration kBench({"bench", Topic::kPrograms,
