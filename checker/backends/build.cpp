@@ -134,8 +134,9 @@ class NvccCall {
     add_folder(stb_folder(), "stb_headers");
     add({"common/image.cpp"});
     sources_.push_back(common_folder() / "image.cpp");
-    link(data_folder(), "data");
-    luggage_.send.push_back(data_folder());
+    const fs::path data = source_root() / "data";
+    link(data, "data");
+    luggage_.send.push_back(data);
   }
 
   void add_library(const fs::path& library) {
