@@ -3,10 +3,7 @@ target_compile_definitions(
   sim_builder
   PRIVATE SIM_COMPILER="${CMAKE_CXX_COMPILER}"
           SIM_COMPILER_IS_CLANG=$<IF:$<CXX_COMPILER_ID:Clang,AppleClang>,true,false>
-          SIM_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}/checker/simulator"
-          SIM_PRELUDE_FOLDER="${PROJECT_BINARY_DIR}/precompiled"
-          SIM_RUNTIME_LIBRARY="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${CMAKE_SHARED_LIBRARY_PREFIX}sim_runtime${CMAKE_SHARED_LIBRARY_SUFFIX}"
-          SIM_INTRINSICS_LIBRARY="$<TARGET_FILE:sim_intrinsics>")
+          SIM_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}/checker/simulator")
 
 add_executable(simcc simcc/main.cpp)
 target_link_libraries(simcc PRIVATE sim_builder)

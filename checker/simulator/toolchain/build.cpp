@@ -21,6 +21,7 @@ constexpr const char* kObject = "sim_unit.o";
 std::string unit_text(const BuildRequest& request, const RewrittenFile& source,
                       const std::string& epilogue) {
   std::string text = "#include <sim/unit.h>\n";
+  if (request.mode == Mode::kFast) text += "#include <sim/fast.h>\n";
   for (const std::string& definition : request.definitions) {
     const std::size_t equals = definition.find('=');
     text += fmt::format("#define {} {}\n", definition.substr(0, equals),
@@ -42,7 +43,9 @@ Prelude prelude_for(const std::vector<RewrittenFile>& files) {
 
 workbook::Outcome compile(const Compiler& compiler, const BuildRequest& request,
                           const std::vector<RewrittenFile>& files, const fs::path& workplace) {
-  Arguments arguments = compiler.compile_flags() + prelude_flags(compiler, prelude_for(files)) +
+  const Style style = style_for(request.mode, files);
+  Arguments arguments = compiler.compile_flags(style) +
+                        prelude_flags(compiler, prelude_for(files), style) +
                         Arguments{"-iquote", files.front().original.parent_path()};
   for (const fs::path& folder : request.include_folders) {
     arguments = arguments + Arguments{"-I", fs::absolute(folder)};
@@ -72,7 +75,10 @@ BuildResult build_object(const Compiler& compiler, const BuildRequest& request,
 }
 
 BuildResult link(const Compiler& compiler, const BuildRequest& request, Arguments inputs) {
-  for (const fs::path& library : request.libraries) inputs.push_back(fs::absolute(library));
+  for (const fs::path& library : request.libraries) {
+    inputs.push_back(fs::absolute(library));
+    if (library.extension() != ".a") inputs = inputs + search_at_run_time(fs::absolute(library));
+  }
   const workbook::Outcome outcome =
       compiler.run(Arguments{"-o", fs::absolute(request.program)} + inputs + compiler.link_flags(),
                    request.scratch, request.limits);

@@ -23,7 +23,7 @@ struct BuildRequest {
       other_sources;  // Each is compiled on its own, with no epilogue.
   std::vector<std::filesystem::path> include_folders;
   std::vector<std::string> definitions;          // NAME or NAME=VALUE.
-  std::vector<std::filesystem::path> libraries;  // Prebuilt, uninstrumented archives.
+  std::vector<std::filesystem::path> libraries;  // Prebuilt, and uninstrumented: static or shared.
   std::filesystem::path scratch;                 // An empty folder to work in.
   std::filesystem::path program;                 // What to write.
   workbook::Limits limits;                       // For the compiler and the linker.

@@ -1,4 +1,4 @@
-// The C++ compiler that builds simulated programs, and the flags that make it report every access.
+// The C++ compiler that builds simulated programs, and its flags.
 #pragma once
 
 #include <filesystem>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/process.hpp"
+#include "simulator/toolchain/style.hpp"
 
 namespace sim {
 
@@ -21,7 +22,7 @@ struct Compiler {
   bool is_clang = false;
 
   // The same for a precompiled header as for the files that use it.
-  Arguments compile_flags() const;
+  Arguments compile_flags(Style style) const;
 
   // What follows the objects on the linker's line.
   Arguments link_flags() const;
@@ -31,9 +32,12 @@ struct Compiler {
                         const workbook::Limits& limits) const;
 };
 
-// The one that WORKBOOK_SIM_CXX names, or else the one that built this program.
+// The one that WORKBOOK_SIM_CXX names, or else the one that built this program, or else c++.
 // Throws workbook::Unavailable if it is not there.
 Compiler find_compiler();
+
+// The flags by which a program finds this shared library when it starts.
+Arguments search_at_run_time(const std::filesystem::path& library);
 
 // The folder of stand-in CUDA headers.
 std::filesystem::path stand_in_folder();

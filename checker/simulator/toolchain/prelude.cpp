@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "base/files.hpp"
+#include "base/installation.hpp"
 
 namespace sim {
 namespace {
@@ -70,18 +71,19 @@ std::string text_of(Prelude prelude) {
   return text;
 }
 
-fs::path folder_for(const Compiler& compiler, Prelude prelude) {
+fs::path folder_for(const Compiler& compiler, Style style, Prelude prelude) {
   std::string recipe = compiler.program.string() + text_of(prelude);
-  for (const std::string& flag : compiler.compile_flags()) recipe += flag;
-  return fs::path(SIM_PRELUDE_FOLDER) / fmt::format("{:016x}", std::hash<std::string>{}(recipe));
+  for (const std::string& flag : compiler.compile_flags(style)) recipe += flag;
+  return workbook::precompiled_folder() / fmt::format("{:016x}", std::hash<std::string>{}(recipe));
 }
 
 // The result is renamed into place, so a compiler that is reading the old one is not disturbed.
-bool precompile(const Compiler& compiler, const fs::path& header, const fs::path& result,
-                const fs::path& stamps) {
+bool precompile(const Compiler& compiler, Style style, const fs::path& header,
+                const fs::path& result, const fs::path& stamps) {
   const fs::path draft = header.parent_path() / "draft";
   const workbook::Outcome outcome = compiler.run(
-      compiler.compile_flags() + Arguments{"-H", "-x", "c++-header", header, "-o", draft}, {}, {});
+      compiler.compile_flags(style) + Arguments{"-H", "-x", "c++-header", header, "-o", draft}, {},
+      {});
   if (!outcome.succeeded()) return false;
   fs::rename(draft, result);
   workbook::write_file(stamps,
@@ -92,8 +94,8 @@ bool precompile(const Compiler& compiler, const fs::path& header, const fs::path
 
 }  // namespace
 
-Arguments prelude_flags(const Compiler& compiler, Prelude prelude) {
-  const fs::path folder = folder_for(compiler, prelude);
+Arguments prelude_flags(const Compiler& compiler, Prelude prelude, Style style) {
+  const fs::path folder = folder_for(compiler, style, prelude);
   const fs::path header = folder / "prelude.h";
   const fs::path result = folder / (compiler.is_clang ? "prelude.pch" : "prelude.h.gch");
   const fs::path stamps = folder / "stamps";
@@ -107,7 +109,7 @@ Arguments prelude_flags(const Compiler& compiler, Prelude prelude) {
   if (lock.is_open()) {
     if (is_current(stamps)) return precompiled;
     if (!fs::exists(header)) workbook::write_file(header, text_of(prelude));
-    if (precompile(compiler, header, result, stamps)) return precompiled;
+    if (precompile(compiler, style, header, result, stamps)) return precompiled;
   }
   // Slower but as good, for a build folder that is read-only or a disk that is full.
   return {"-include", stand_in_folder() / "cuda_runtime.h"};

@@ -13,6 +13,6 @@ enum class Prelude {
 
 // The flags that put the prelude before a file. Precompiles it first if that was never done or if
 // anything it was made from has changed. Several builds may call this at once.
-Arguments prelude_flags(const Compiler& compiler, Prelude prelude);
+Arguments prelude_flags(const Compiler& compiler, Prelude prelude, Style style = Style::kChecked);
 
 }  // namespace sim

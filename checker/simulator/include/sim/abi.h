@@ -12,13 +12,33 @@
 
 struct CUstream_st;
 
-// Those of the running thread. The engine sets them whenever it switches threads.
+// Under --fast several of the host's threads run blocks at once, and each needs these to itself.
+namespace sim::fast {
+
+[[gnu::tls_model("initial-exec")]] extern __thread uint3 threadIdx;
+[[gnu::tls_model("initial-exec")]] extern __thread uint3 blockIdx;
+
+extern bool kernel_is_known;  // Whether a thread of this launch has called enter_kernel.
+
+}  // namespace sim::fast
+
+// Those of the running thread. The engine sets them whenever it switches threads. Code that is
+// built once for both engines cannot use the first two.
+#ifdef SIM_FAST
+using sim::fast::blockIdx;
+using sim::fast::threadIdx;
+#else
 extern uint3 threadIdx;
 extern uint3 blockIdx;
+#endif
 extern dim3 blockDim;
 extern dim3 gridDim;
 
 namespace sim {
+
+// A program that was built for --fast says so before it does anything else.
+bool turn_checks_off();
+bool checks_are_off();
 
 // Launches
 
@@ -71,6 +91,10 @@ enum class Space { kDevice, kConstant, kManaged };
 
 void* shared_storage(const Variable& variable);
 
+namespace fast {
+void* file_scope_storage(const Variable& variable);  // That of the calling thread of the host.
+}
+
 // Called once, before main. Returns the storage that stands for the variable from then on, which
 // starts as a copy of `initial`.
 void* device_storage(const Variable& variable, Space space, const void* initial);
@@ -91,6 +115,7 @@ std::uint64_t shuffle(Shuffle kind, unsigned mask, std::uint64_t value, int oper
 unsigned ballot(unsigned mask, bool predicate);
 void sync_warp(unsigned mask);
 unsigned active_mask();
+int this_lane();
 
 // Each lane offers `bytes` at `mine`, and finds lane k's at all + k * bytes. Returns the lanes that
 // took part. Votes, matches, reductions and matrix instructions are built on this.

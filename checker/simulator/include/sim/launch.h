@@ -50,6 +50,9 @@ struct PointerParameters {
 
 template <typename... T>
 SIM_INLINE void enter(const KernelInfo& kernel, const char* const* names, T*... values) {
+#ifdef SIM_FAST
+  if (__builtin_expect(fast::kernel_is_known, true)) return;
+#endif
   enter_kernel(kernel, PointerParameters<sizeof...(T)>(names, values...).list, sizeof...(T));
 }
 
@@ -67,7 +70,9 @@ void abandon_copies();
 template <typename Closure>
 SIM_UNOBSERVED void run_closure(const void* closure) {
   (*static_cast<const Closure*>(closure))();
+#ifndef SIM_FAST
   abandon_copies();
+#endif
 }
 
 template <typename Kernel, typename... T>

@@ -9,8 +9,21 @@
 #define __device__ __attribute__((always_inline))
 #endif
 
-#define __host__
+// A kernel is known by its address, so the optimiser must neither inline nor clone it. And a
+// pointer that is restricted may still be shared with other threads, which write during a barrier.
+#ifndef SIM_FAST
 #define __global__
+#else
+#ifdef __clang__
+#define __global__ __attribute__((__noinline__))
+#else
+#define __global__ __attribute__((__noipa__))
+#endif
+#define __restrict__
+#define __restrict
+#endif
+
+#define __host__
 #define __forceinline__ inline
 #define __inline_hint__
 #define __grid_constant__

@@ -17,8 +17,18 @@
 #define SIM_SHARED_AS(Type, linkage, first, name)                  \
   static constexpr ::sim::Variable sim_variable_##name =           \
       ::sim::variable_of<Type>(#name, alignof(SIM_LAYOUT(first))); \
-  linkage auto& name =                                             \
-      *static_cast<std::add_pointer_t<Type>>(::sim::shared_storage(sim_variable_##name))
+  SIM_SHARED_LINKAGE_##linkage auto& name =                        \
+      *static_cast<std::add_pointer_t<Type>>(SIM_SHARED_STORAGE_##linkage(sim_variable_##name))
+
+#define SIM_SHARED_LINKAGE_
+#define SIM_SHARED_STORAGE_ ::sim::shared_storage
+#ifdef SIM_FAST
+#define SIM_SHARED_LINKAGE_static static thread_local
+#define SIM_SHARED_STORAGE_static ::sim::fast::file_scope_storage
+#else
+#define SIM_SHARED_LINKAGE_static static
+#define SIM_SHARED_STORAGE_static ::sim::shared_storage
+#endif
 
 // A device variable's declaration is kept under another name, to hold its initial value.
 #define SIM_INITIAL(name) sim_initial_##name

@@ -23,6 +23,7 @@ namespace {
 }  // namespace
 
 void observe_host_access(Buffer& buffer, Address address, std::size_t bytes, Use use) {
+  if (unchecked) return;
   const HostLock lock;
   if (bytes == 0 || !bounds::admit_host(buffer, address, bytes, use)) return;
   const std::size_t offset = address - buffer.begin;

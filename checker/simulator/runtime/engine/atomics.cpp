@@ -1,14 +1,16 @@
-// Atomics and fences: CUDA's, and those of the C++ library. One simulated thread runs at a time, so
-// what is left to do is the arithmetic, and telling the observers.
+// Atomics and fences: CUDA's, and those of the C++ library. In a checked run one simulated thread
+// runs at a time, so what is left to do is the arithmetic, and telling the observers.
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <type_traits>
 #include <utility>
 
 #include "simulator/runtime/engine/accesses.hpp"
 #include "simulator/runtime/engine/blocks.hpp"
 #include "simulator/runtime/engine/scheduler.hpp"
+#include "simulator/runtime/fast/fast.hpp"
 
 namespace sim {
 namespace {
@@ -49,6 +51,46 @@ T from_bits(std::uint64_t bits) {
   return value;
 }
 
+template <typename T>
+std::uint64_t bits_of(T value) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof value);
+  return bits;
+}
+
+// For memory that other threads of the host may be changing. Returns the old value.
+template <typename T>
+T apply_for_real(AtomicOp op, T* address, T operand, T compare) {
+  T old;
+  __atomic_load(address, &old, __ATOMIC_SEQ_CST);
+  for (T next = combine(op, old, operand, compare); !__atomic_compare_exchange(
+           address, &old, &next, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);) {
+    next = combine(op, old, operand, compare);
+  }
+  return old;
+}
+
+template <typename T>
+std::uint64_t apply_fast(AtomicOp op, void* address, T operand, T compare) {
+  const T old = apply_for_real(op, static_cast<T*>(address), operand, compare);
+  const bool was_vain = bits_of(combine(op, old, operand, compare)) == bits_of(old);
+  fast::spend(was_vain ? fast::Effort::kVainAtomic : fast::Effort::kStep);
+  return bits_of(old);
+}
+
+void update_fast(void* address, std::size_t bytes, void (*update)(void*, const void*),
+                 const void* operand, void* old_value) {
+  static std::mutex mutex;
+  {
+    const std::lock_guard lock(mutex);
+    std::memcpy(old_value, address, bytes);
+    fast::in_kernel = false;  // It must not be set aside while it holds the lock.
+    update(address, operand);
+    fast::in_kernel = true;
+  }
+  fast::spend(fast::Effort::kStep);
+}
+
 // Runs `change` on the memory as one atomic access, and returns the bits that were there before.
 std::uint64_t change_atomically(AtomicOp op, void* address, std::size_t bytes, Caller from,
                                 auto change) {
@@ -72,6 +114,7 @@ std::uint64_t change_atomically(AtomicOp op, void* address, std::size_t bytes, C
 template <typename T>
 std::uint64_t apply(AtomicOp op, void* address, std::uint64_t operand, std::uint64_t compare,
                     Caller from) {
+  if (fast::in_kernel) return apply_fast(op, address, from_bits<T>(operand), from_bits<T>(compare));
   return change_atomically(op, address, sizeof(T), from, [&] {
     T value;
     std::memcpy(&value, address, sizeof value);
@@ -85,11 +128,7 @@ template <typename T>
 T library_atomic(AtomicOp op, volatile T* address, T operand, T compare, int order, Caller from) {
   if (running == nullptr) {
     observe(address, sizeof(T), Use::kAtomic, Shape::kWhole, false, from);
-    T old = __atomic_load_n(address, __ATOMIC_SEQ_CST);
-    while (!__atomic_compare_exchange_n(address, &old, combine(op, old, operand, compare), true,
-                                        __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
-    }
-    return old;
+    return apply_for_real(op, const_cast<T*>(address), operand, compare);
   }
   if ((order & 7) >= __ATOMIC_RELEASE) fence(FenceScope::kDevice);
   return apply<T>(op, const_cast<T*>(address), operand, compare, from);
@@ -100,7 +139,7 @@ T library_atomic(AtomicOp op, volatile T* address, T operand, T compare, int ord
 std::uint64_t atomic(AtomicOp op, AtomicType type, FenceScope /*scope*/, void* address,
                      std::uint64_t operand, std::uint64_t compare) {
   const Caller from = caller();
-  device_thread("an atomic function");
+  if (!fast::in_kernel) device_thread("an atomic function");
   switch (type) {
     case AtomicType::kInt32:
       return apply<std::int32_t>(op, address, operand, compare, from);
@@ -124,6 +163,7 @@ void atomic_update(void* address, std::size_t bytes,
                    void (*update)(void* value, const void* operand), const void* operand,
                    void* old_value) {
   const Caller from = caller();
+  if (fast::in_kernel) return update_fast(address, bytes, update, operand, old_value);
   Thread& thread = device_thread("an atomic function");
   change_atomically(AtomicOp::kAdd, address, bytes, from, [&] {
     std::memcpy(old_value, address, bytes);
@@ -134,7 +174,10 @@ void atomic_update(void* address, std::size_t bytes,
   });
 }
 
-void fence(FenceScope scope) { events::fenced(device_thread("a fence"), scope); }
+void fence(FenceScope scope) {
+  if (fast::in_kernel) return __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  events::fenced(device_thread("a fence"), scope);
+}
 
 }  // namespace sim
 

@@ -62,26 +62,6 @@ void retire_warp(Warp& warp) {
   warp.stacks = 0;
 }
 
-// Lanes that are deepest in calls, and then earliest in the code, go first. That makes the others
-// wait for them where their paths meet again.
-std::uint64_t position_of(const Thread& thread) {
-  constexpr int kPcBits = 40;
-  const std::uint64_t room_left = address_of(thread.at.frame) - thread.stack.end + (1 << 20);
-  return room_left << kPcBits | (thread.at.pc & ((1ULL << kPcBits) - 1));
-}
-
-LaneMask hindmost(const Warp& warp, LaneMask lanes) {
-  std::uint64_t least = UINT64_MAX;
-  LaneMask found = 0;
-  for (const int lane : Lanes{lanes}) {
-    const std::uint64_t position = position_of(warp.lanes[lane]);
-    if (position < least) found = 0;
-    if (position <= least) found |= lane_bit(lane);
-    least = std::min(least, position);
-  }
-  return found;
-}
-
 bool are_together(const Warp& warp, LaneMask lanes) {
   const Address pc = warp.lanes[first_lane(lanes)].at.pc;
   Address differences = 0;
@@ -119,12 +99,15 @@ void run_warp(Warp& warp) {
   if (warp.live == 0 || current.block->steps_aside) return;
   if (warp.stacks == 0) start_warp(warp);
   current.warp = &warp;
+  const auto position = [&](int lane) {
+    return position_of(warp.lanes[lane].at, warp.lanes[lane].stack.end);
+  };
   LaneMask together = 0;
   while (!stopped() && !current.block->steps_aside) {
     if (warp.in_operation != 0) complete_operations(warp);
     const LaneMask ready = warp.ready();
     if (ready == 0) break;
-    const LaneMask lanes = ready == together ? ready : hindmost(warp, ready);
+    const LaneMask lanes = ready == together ? ready : hindmost(ready, position);
     together = run_step(warp, lanes) ? lanes : 0;
   }
   if (warp.live == 0) retire_warp(warp);
@@ -169,8 +152,7 @@ std::unique_ptr<Block> admit_block(std::uint64_t id) {
     for (const int lane : Lanes{warp.present}) {
       warp.lanes[lane].id = first + lane;
       warp.lanes[lane].index = index;
-      if (++index.x == blockDim.x) index = {0, index.y + 1, index.z};
-      if (index.y == blockDim.y) index = {0, 0, index.z + 1};
+      index = index_after(index, blockDim);
     }
     first += kWarpSize;
   }

@@ -4,6 +4,7 @@
 #include <driver_types.h>
 #include <sim/abi.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -134,6 +135,39 @@ struct Launch {
 inline uint3 index_in(dim3 size, std::uint64_t id) {
   return {static_cast<unsigned>(id % size.x), static_cast<unsigned>(id / size.x % size.y),
           static_cast<unsigned>(id / size.x / size.y)};
+}
+
+inline uint3 index_after(uint3 index, dim3 size) {
+  if (++index.x == size.x) index = {0, index.y + 1, index.z};
+  if (index.y == size.y) index = {0, 0, index.z + 1};
+  return index;
+}
+
+// What a barrier returns.
+inline int result_of(BarrierVote vote, int yes, int voters) {
+  if (vote == BarrierVote::kAnd) return yes == voters;
+  return vote == BarrierVote::kOr ? yes != 0 : yes;
+}
+
+// Lanes that are deepest in calls, and then earliest in the code, go first. That makes the others
+// wait for them where their paths meet again.
+inline std::uint64_t position_of(Caller at, Address stack_top) {
+  constexpr int kPcBits = 40;
+  const std::uint64_t room_left = address_of(at.frame) - stack_top + (1 << 20);
+  return room_left << kPcBits | (at.pc & ((1ULL << kPcBits) - 1));
+}
+
+// The lanes for which position(lane) is least.
+LaneMask hindmost(LaneMask lanes, auto position) {
+  std::uint64_t least = UINT64_MAX;
+  LaneMask found = 0;
+  for (const int lane : Lanes{lanes}) {
+    const std::uint64_t its = position(lane);
+    if (its < least) found = 0;
+    if (its <= least) found |= lane_bit(lane);
+    least = std::min(least, its);
+  }
+  return found;
 }
 
 // In a step, some lanes of one warp each run in turn from one place to their next pause.

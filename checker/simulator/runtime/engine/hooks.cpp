@@ -5,6 +5,7 @@
 
 #include "simulator/runtime/engine/accesses.hpp"
 #include "simulator/runtime/engine/scheduler.hpp"
+#include "simulator/runtime/fast/fast.hpp"
 #include "simulator/runtime/observers/array_indices.hpp"
 #include "simulator/runtime/observers/launches.hpp"
 #include "simulator/runtime/report/ending.hpp"
@@ -20,7 +21,11 @@ void __tsan_init() { watch_for_the_end(); }
 // Called at the start of every basic block.
 void __sanitizer_cov_trace_pc() {
   Thread* const thread = running;
-  if (thread == nullptr || thread->kernel_frame == nullptr) return;
+  if (thread == nullptr) {
+    if (fast::in_kernel) fast::spend(fast::Effort::kStep);
+    return;
+  }
+  if (thread->kernel_frame == nullptr) return;
   const Caller from = caller();
   if (address_of(from.frame) < thread->stack.begin + kRuntimeStackBytes) [[unlikely]] {
     launches::stop_for_stack_overflow(thread->site(from));

@@ -9,8 +9,10 @@
 #include <memory>
 
 #include "simulator/runtime/engine/blocks.hpp"
+#include "simulator/runtime/fast/fast.hpp"
 #include "simulator/runtime/observers/launches.hpp"
 #include "simulator/runtime/program/names.hpp"
+#include "simulator/runtime/report/ending.hpp"
 
 uint3 threadIdx;
 uint3 blockIdx;
@@ -109,6 +111,24 @@ void wait_at_barrier(Caller from, bool vote) {
   pause(thread, from);
 }
 
+// When the first thread of the launch has come to `pc`, in the kernel.
+void identify_kernel(const KernelInfo& info, Address pc) {
+  Kernel& kernel = kernel_at(_Unwind_FindEnclosingFunction(pointer_to(pc)));
+  kernel.name = info.name;
+  if (kernel.instance.empty()) kernel.instance = instance_name(info);
+  kernel.max_threads = info.max_threads;
+  if (const cudaError_t error = launches::check_fit(kernel)) stop_kernel(error);
+  current.launch->kernel = &kernel;
+}
+
+void run_checked_grid() {
+  dynamic_shared().bytes = current.launch->config.shared_bytes;
+  dynamic_shared().shadow.last_write = 0;  // Its pages may be too few for the new size.
+  events::launch_issued();
+  GridRun().run();
+  if (current.launch->kernel != nullptr) events::launch_ended();
+}
+
 }  // namespace
 
 Kernel& kernel_at(const void* function) { return kernels[function]; }
@@ -118,16 +138,13 @@ cudaError_t run_grid(const LaunchConfig& config, const KernelCall& call, Site si
   current = {&launch};
   blockDim = config.block;
   gridDim = config.grid;
-  dynamic_shared().bytes = config.shared_bytes;
-  dynamic_shared().shadow.last_write = 0;  // Its pages may be too few for the new size.
-  events::launch_issued();
-  GridRun().run();
-  if (launch.kernel != nullptr) events::launch_ended();
+  unchecked ? fast::run_grid() : run_checked_grid();
   current = {};
   return launch.error;
 }
 
 void stop_kernel(cudaError_t error) {
+  if (fast::in_kernel) fast::stop_kernel(error);
   current.launch->error = error;
   current.to_run = 0;
   run_next_lane(running->context);
@@ -135,39 +152,38 @@ void stop_kernel(cudaError_t error) {
 }
 
 Thread& device_thread(const char* what) {
+  if (fast::in_kernel) return fast::step_forward();
   if (running == nullptr) launches::report_device_code_on_host(what);
   return *running;
 }
 
 void enter_kernel(const KernelInfo& info, const PointerParameter* parameters, int count) {
   const Caller from = caller();
+  if (fast::in_kernel) {
+    identify_kernel(info, from.pc);
+    return fast::kernel_entered();
+  }
   Thread& thread = device_thread("a kernel");
   if (thread.kernel_frame != nullptr) unsupported("calling one kernel from another");
   thread.kernel_frame = from.frame;
 
   Launch& launch = *current.launch;
   if (launch.kernel != nullptr) return claim_file_scope_shared();
-  Kernel& kernel = kernel_at(_Unwind_FindEnclosingFunction(pointer_to(from.pc)));
-  kernel.name = info.name;
-  if (kernel.instance.empty()) kernel.instance = instance_name(info);
-  kernel.max_threads = info.max_threads;
-  if (const cudaError_t error = launches::check_fit(kernel)) stop_kernel(error);
-  launch.kernel = &kernel;
+  identify_kernel(info, from.pc);
   launch.parameters.assign(parameters, parameters + count);
   events::launch_began();
   claim_file_scope_shared();
 }
 
 int block_barrier(BarrierVote vote, bool predicate) {
+  if (fast::in_kernel) return fast::block_barrier(vote, predicate);
   wait_at_barrier(caller(), predicate);
-  const Block& block = *current.block;
-  if (vote == BarrierVote::kAnd) return block.votes == block.voters;
-  if (vote == BarrierVote::kOr) return block.votes != 0;
-  return block.votes;
+  return result_of(vote, current.block->votes, current.block->voters);
 }
 
 void grid_barrier() {
   const Caller from = caller();
+  if (fast::in_kernel && current.launch->config.cooperative) return fast::grid_barrier(from);
   const Thread& thread = device_thread("a barrier");
   if (!current.launch->config.cooperative) {
     launches::report_grid_barrier_in_plain_launch(thread.site(from));
@@ -177,6 +193,13 @@ void grid_barrier() {
   wait_at_barrier(from, false);
 }
 
-bool on_device() { return running != nullptr; }
+bool on_device() { return running != nullptr || fast::in_kernel; }
+
+bool turn_checks_off() {
+  watch_for_the_end();
+  return unchecked = true;
+}
+
+bool checks_are_off() { return unchecked; }
 
 }  // namespace sim

@@ -15,7 +15,8 @@ inline bool stopped() { return current.launch->error != cudaSuccess; }
 // Ends the launch from within one of its threads.
 [[noreturn]] void stop_kernel(cudaError_t error);
 
-// The running thread, which must be there: `what` has no meaning in host code.
+// The running thread, which must be there: `what` has no meaning in host code. Under --fast
+// only a thread that goes on to stop the kernel may ask.
 Thread& device_thread(const char* what);
 
 inline Context scheduler_context = nullptr;

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "simulator/runtime/engine/scheduler.hpp"
+#include "simulator/runtime/fast/fast.hpp"
 
 namespace sim {
 namespace {
@@ -71,6 +72,24 @@ int source_of(Shuffle kind, int lane, int operand, int width) {
   return lane;
 }
 
+[[gnu::noinline]] std::uint64_t checked_shuffle(Shuffle kind, unsigned mask, std::uint64_t value,
+                                                int operand, int width, Caller from) {
+  static constexpr std::array kNames = {"__shfl_sync", "__shfl_up_sync", "__shfl_down_sync",
+                                        "__shfl_xor_sync"};
+  const char* const name = kNames[static_cast<int>(kind)];
+  const Thread& thread = device_thread(name);
+  if (width > kWarpSize || !std::has_single_bit(static_cast<unsigned>(width))) {
+    synchronisation::report_bad_width(thread, name, width, from);
+    width = kWarpSize;
+  }
+  const int source = source_of(kind, thread.lane(), operand, width);
+  std::uint64_t result = 0;
+  const LaneMask joined =
+      take_part({name, mask, false, &value, sizeof value, &result, source}, from);
+  if ((joined & lane_bit(source)) != 0) return result;
+  return synchronisation::value_of_absent_lane(thread, name, mask, source);
+}
+
 }  // namespace
 
 void complete_operations(Warp& warp) {
@@ -90,24 +109,14 @@ void complete_operations(Warp& warp) {
 }
 
 std::uint64_t shuffle(Shuffle kind, unsigned mask, std::uint64_t value, int operand, int width) {
-  static constexpr std::array kNames = {"__shfl_sync", "__shfl_up_sync", "__shfl_down_sync",
-                                        "__shfl_xor_sync"};
-  const Caller from = caller();
-  const char* const name = kNames[static_cast<int>(kind)];
-  const Thread& thread = device_thread(name);
-  if (width > kWarpSize || !std::has_single_bit(static_cast<unsigned>(width))) {
-    synchronisation::report_bad_width(thread, name, width, from);
-    width = kWarpSize;
-  }
-  const int source = source_of(kind, thread.lane(), operand, width);
-  std::uint64_t result = 0;
-  const LaneMask joined =
-      take_part({name, mask, false, &value, sizeof value, &result, source}, from);
-  if ((joined & lane_bit(source)) != 0) return result;
-  return synchronisation::value_of_absent_lane(thread, name, mask, source);
+  if (!fast::in_kernel) return checked_shuffle(kind, mask, value, operand, width, caller());
+  const int source = source_of(kind, fast::this_lane(), operand, width) & (kWarpSize - 1);
+  fast::meet(mask, value);
+  return fast::offer_of(source);
 }
 
 unsigned ballot(unsigned mask, bool predicate) {
+  if (fast::in_kernel) return fast::ballot(mask, predicate);
   std::array<bool, kWarpSize> votes{};
   const LaneMask joined =
       take_part({"a warp vote", mask, false, &predicate, sizeof predicate, votes.data()}, caller());
@@ -117,16 +126,26 @@ unsigned ballot(unsigned mask, bool predicate) {
 }
 
 void sync_warp(unsigned mask) {
-  take_part({"__syncwarp", mask, true, nullptr, 0, nullptr}, caller());
+  if (fast::in_kernel) {
+    fast::meet(mask, 0);
+  } else {
+    take_part({"__syncwarp", mask, true, nullptr, 0, nullptr}, caller());
+  }
 }
 
 unsigned active_mask() {
+  if (fast::in_kernel) return fast::regroup(caller());
   device_thread("__activemask");
   return current.active;
 }
 
+int this_lane() {
+  return fast::in_kernel ? fast::this_lane() : device_thread("a lane's number").lane();
+}
+
 unsigned warp_gather(const char* operation, unsigned mask, const void* mine, std::size_t bytes,
                      void* all) {
+  if (fast::in_kernel) return fast::warp_gather(mask, mine, bytes, all);
   return take_part({operation, mask, false, mine, bytes, all}, caller());
 }
 

@@ -80,7 +80,7 @@ bool protect(const Buffer& buffer, int protection) {
 }
 
 bool is_protected(const Buffer& buffer) {
-  return buffer.memory == Memory::kDevice || buffer.memory == Memory::kConstant;
+  return !unchecked && (buffer.memory == Memory::kDevice || buffer.memory == Memory::kConstant);
 }
 
 bool takes_device_memory(const Buffer& buffer) {
@@ -118,7 +118,7 @@ Buffer* allocate(Memory memory, Origin origin, std::size_t bytes) {
     release(buffer);
     return nullptr;
   }
-  poison(buffer);
+  if (!unchecked) poison(buffer);
   if (is_protected(buffer)) protect(buffer, PROT_NONE);
   return &buffer;
 }

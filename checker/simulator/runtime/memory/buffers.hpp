@@ -13,6 +13,9 @@
 
 namespace sim {
 
+// Whether the program was built for --fast. Then memory is neither poisoned nor protected.
+inline bool unchecked = false;
+
 enum class Memory : std::uint8_t { kDevice, kConstant, kShared, kManaged, kPinned };
 
 // How the program came by a buffer, which decides how it may be given back.

@@ -9,6 +9,7 @@
 
 #include "simulator/runtime/engine/device.hpp"
 #include "simulator/runtime/engine/grid.hpp"
+#include "simulator/runtime/fast/fast.hpp"
 #include "simulator/runtime/observers/launches.hpp"
 
 namespace sim {
@@ -58,6 +59,7 @@ Memory memory_of(Space space) {
 }  // namespace
 
 void* shared_storage(const Variable& variable) {
+  if (fast::in_kernel) return fast::shared_storage(variable);
   Buffer& buffer = shared_buffer(variable);
   if (running == nullptr) file_scope_shared.push_back(&variable);
   if (running != nullptr && !buffer.open) {

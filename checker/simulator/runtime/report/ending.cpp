@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "simulator/runtime/api/calls.hpp"
+#include "simulator/runtime/fast/fast.hpp"
 #include "simulator/runtime/observers/counts.hpp"
 #include "simulator/runtime/report/crashes.hpp"
 #include "simulator/runtime/report/faults.hpp"
@@ -40,7 +41,7 @@ void print(const Findings& findings) {
 
 void at_exit() {
   if (getpid() != watched_process) return;  // A forked child has found nothing of its own.
-  if (running == nullptr) {
+  if (!on_device()) {
     drop_device_output();
     report_leaks();
   }
@@ -102,6 +103,7 @@ bool write_findings(const Findings& findings, const char* file) {
 }
 
 bool deliver_findings(const std::string& unavailable) {
+  if (fast::in_kernel) fast::step_forward();
   if (std::exchange(delivered, true) || getpid() != watched_process) return false;
   flush_device_output();
   std::fflush(nullptr);

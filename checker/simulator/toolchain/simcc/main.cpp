@@ -18,7 +18,7 @@ constexpr int kExitUnavailable = 3;
 constexpr int kExitUsage = 64;
 
 constexpr const char* kUsage =
-    "usage: simcc FILE.cu... -o PROGRAM [-I FOLDER]... [-D NAME[=VALUE]]... [ARCHIVE.a]...\n"
+    "usage: simcc [--fast] FILE.cu... -o PROGRAM [-I DIR]... [-D NAME[=VALUE]]... [LIBRARY]...\n"
     "       simcc --precompile\n";
 
 sim::BuildRequest parse(const std::vector<std::string>& words) {
@@ -30,13 +30,15 @@ sim::BuildRequest parse(const std::vector<std::string>& words) {
       if (word + 1 == words.end()) throw workbook::UsageError(*word + " needs a value");
       return *++word;
     };
-    if (word->starts_with("-o")) {
+    if (*word == "--fast") {
+      request.mode = sim::Mode::kFast;
+    } else if (word->starts_with("-o")) {
       request.program = value();
     } else if (word->starts_with("-I")) {
       request.include_folders.emplace_back(value());
     } else if (word->starts_with("-D")) {
       request.definitions.push_back(value());
-    } else if (word->ends_with(".a")) {
+    } else if (word->ends_with(".a") || word->ends_with(".so") || word->ends_with(".dylib")) {
       request.libraries.emplace_back(*word);
     } else if (word->starts_with("-")) {
       throw workbook::UsageError("unknown option " + *word);
