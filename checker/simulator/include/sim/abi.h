@@ -115,7 +115,7 @@ std::uint64_t shuffle(Shuffle kind, unsigned mask, std::uint64_t value, int oper
 unsigned ballot(unsigned mask, bool predicate);
 void sync_warp(unsigned mask);
 unsigned active_mask();
-int this_lane();
+int running_lane();
 
 // Each lane offers `bytes` at `mine`, and finds lane k's at all + k * bytes. Returns the lanes that
 // took part. Votes, matches, reductions and matrix instructions are built on this.

@@ -139,7 +139,7 @@ unsigned active_mask() {
   return current.active;
 }
 
-int this_lane() {
+int running_lane() {
   return fast::in_kernel ? fast::this_lane() : device_thread("a lane's number").lane();
 }
 
