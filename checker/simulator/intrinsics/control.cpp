@@ -15,7 +15,7 @@ namespace {
 
 long long clock64() {
   constexpr long long kTicksPerCall = 10000;
-  static long long ticks = 0;
+  static thread_local long long ticks = 0;
   return ticks += kTicksPerCall;
 }
 

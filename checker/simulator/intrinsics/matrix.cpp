@@ -17,10 +17,6 @@ struct Position {
   int col;
 };
 
-int this_lane() {
-  return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % kLanes;
-}
-
 // The place of a lane's i-th element in a matrix of `rows` rows.
 Position position_of(int lane, int i, int rows) {
   const int block = i / 2;
@@ -62,7 +58,7 @@ void for_each_access(const char* operation, const void* matrix, const MatrixLayo
 
   const int together = layout.by_columns ? 1 : 2;  // Neighbours in a row move as one.
   for (int i = 0; i < layout.rows * layout.cols / kLanes; i += together) {
-    const auto [row, col] = position_of(this_lane(), i, layout.rows);
+    const auto [row, col] = position_of(running_lane(), i, layout.rows);
     const std::size_t index =
         layout.by_columns ? col * layout.line_stride + row : row * layout.line_stride + col;
     move(i * bytes, index * bytes, together * bytes);
@@ -82,7 +78,7 @@ void warp_multiply(const char* operation, ProductShape shape, const float* a, co
   gather_whole_warp(operation, mine.data(), stride * sizeof(float), all.data(), site);
 
   for (int i = 0; i < shape.m * shape.n / kLanes; ++i) {
-    const auto [row, col] = position_of(this_lane(), i, shape.m);
+    const auto [row, col] = position_of(running_lane(), i, shape.m);
     double sum = sums[i];  // The hardware, too, rounds only once for the whole instruction.
     for (int k = 0; k < shape.k; ++k) {
       sum += double{element_at(all.data(), stride, shape.m, {row, k})} *
@@ -122,7 +118,7 @@ void load_four_blocks(std::uint32_t* pairs, const void* row, CallSite site) {
   load(mine.data(), row, sizeof mine);
   std::array<Row, kLanes> rows;
   gather_whole_warp("ldmatrix", mine.data(), sizeof mine, rows.data(), site);
-  const int lane = this_lane();
+  const int lane = running_lane();
   for (int block = 0; block < 4; ++block) pairs[block] = rows[block * 8 + lane / 4][lane % 4];
 }
 

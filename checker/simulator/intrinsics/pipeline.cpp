@@ -53,6 +53,7 @@ void __pipeline_memcpy_async(void* shared, const void* global, std::size_t bytes
       sim::load(&copy.bytes[i], static_cast<const char*>(global) + i, 1);
     }
   }
+  if (sim::checks_are_off()) return sim::store(shared, copy.bytes.data(), bytes);
   Bytes poison;
   poison.fill(0xff);
   sim::store(shared, poison.data(), bytes);
@@ -60,11 +61,13 @@ void __pipeline_memcpy_async(void* shared, const void* global, std::size_t bytes
 }
 
 void __pipeline_commit() {
+  if (sim::checks_are_off()) return;
   Pipeline& pipeline = pipelines()[running_thread()];
   pipeline.committed.emplace_back().swap(pipeline.open_batch);
 }
 
 void __pipeline_wait_prior(std::size_t pending) {
+  if (sim::checks_are_off()) return;
   auto& committed = pipelines()[running_thread()].committed;
   for (; committed.size() > pending; committed.pop_front()) {
     for (const Copy& copy : committed.front())

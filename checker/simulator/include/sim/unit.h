@@ -11,7 +11,7 @@
 #define __CUDA_ARCH__ 800
 
 // The sanitizer's own runtime would intercept these functions. Without it, calls must be renamed.
-#ifdef __ELF__
+#if defined(__ELF__) && !defined(SIM_FAST)
 asm("memcpy = __tsan_memcpy\n"
     "memmove = __tsan_memmove\n"
     "memset = __tsan_memset");

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "simulator/runtime/engine/grid.hpp"
+#include "simulator/runtime/fast/fast.hpp"
 #include "simulator/runtime/report/faults.hpp"
 
 namespace sim {
@@ -15,6 +16,8 @@ namespace {
 
 // Output beyond this is passed on early, so that a kernel that prints for ever is seen to.
 constexpr std::size_t kMostHeldOutput = 1 << 20;
+
+constexpr const char* kHostApiInKernel = "launches and other calls of the host API inside a kernel";
 
 std::recursive_mutex host_mutex;
 thread_local cudaError_t last_error = cudaSuccess;
@@ -25,11 +28,14 @@ Site printing_launch = 0;
 
 }  // namespace
 
-HostLock::HostLock() { host_mutex.lock(); }
+HostLock::HostLock() {
+  if (fast::in_kernel) unsupported(kHostApiInKernel);  // The launch holds the lock until it ends.
+  host_mutex.lock();
+}
 HostLock::~HostLock() { host_mutex.unlock(); }
 
 cudaError_t begin_call() {
-  if (running != nullptr) unsupported("launches and other calls of the host API inside a kernel");
+  if (running != nullptr) unsupported(kHostApiInKernel);
   if (underway != nullptr) return cudaErrorNotPermitted;  // From a host function in a stream.
   return stuck_error;
 }
@@ -50,6 +56,7 @@ cudaError_t hear_from_device() {
 void forget_errors() { last_error = device_error = stuck_error = cudaSuccess; }
 
 void device_print(const char* text, std::size_t bytes) {
+  if (fast::holds_back({text, bytes})) return;
   device_output.append(text, bytes);
   if (current.launch != nullptr) printing_launch = current.launch->site;
   if (device_output.size() > kMostHeldOutput) flush_device_output();
