@@ -8,6 +8,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "grading/lecture_build.hpp"
+#include "mine/mine.hpp"
 
 namespace workbook {
 namespace {
@@ -21,7 +22,12 @@ bool is_definition(const std::string& word) {
          std::all_of(name.begin(), name.end(), fits) && !contains(word, "\n");
 }
 
-[[noreturn]] void reject_program(const Course& course, const std::string& name) {
+}  // namespace
+
+fs::path program_named(const Course& course, const std::string& name) {
+  if (const LectureProgram* program = course.find_program(name)) return program->file;
+  if (fs::is_regular_file(name)) return absolute_path(name);
+
   std::vector<std::string> names;
   names.reserve(course.programs.size() + course.exercises.size());
   for (const LectureProgram& program : course.programs) names.push_back(program.name);
@@ -31,12 +37,11 @@ bool is_definition(const std::string& word) {
                                name, nearest ? fmt::format(" Did you mean {}?", *nearest) : ""));
 }
 
-}  // namespace
-
 ProgramOption::ProgramOption(CommandLine& line) {
   line.positionals("NAME", names_, "A program's source files, a lecture program or an exercise");
   line.repeated("-I", "DIR", include_folders_, "Look for headers in this folder too");
   line.repeated("-D", "NAME[=VALUE]", definitions_, "Define a macro");
+  line.flag("--mine", mine_, "Where the program calls exercises' kernels, use yours that pass");
   line.after_dashes(arguments_);
 }
 
@@ -49,20 +54,19 @@ const Exercise* ProgramOption::exercise(const Course& course) const {
   const Exercise* named = course.find_exercise(name());
   if (named == nullptr) return nullptr;
   if (!arguments_.empty()) throw UsageError("an exercise takes no arguments; choose with --case");
+  if (mine_)
+    throw UsageError("--mine is for programs, such as train_tiny: an exercise is yours already");
   if (names_.size() > 1 || !include_folders_.empty() || !definitions_.empty()) {
     throw UsageError("an exercise is one file, built without -I or -D");
   }
   return named;
 }
 
-fs::path ProgramOption::file(const Course& course) const {
-  if (const LectureProgram* program = course.find_program(name())) return program->file;
-  if (!fs::is_regular_file(name())) reject_program(course, name());
-  return absolute_path(name());
-}
+fs::path ProgramOption::file(const Course& course) const { return program_named(course, name()); }
 
-BuildOptions ProgramOption::build_options(const Course& course) const {
-  BuildOptions options = lecture_build_options(course, file(course));
+BuildOptions ProgramOption::build_options(const Course& course, BackendChoice backend) const {
+  const fs::path kernels = mine_ ? gathered_.emplace().path() : fs::path();
+  BuildOptions options = lecture_build_options(course, file(course), kernels);
   for (std::size_t i = 1; i < names_.size(); ++i) {
     if (!fs::is_regular_file(names_[i])) {
       throw UsageError(
@@ -78,6 +82,7 @@ BuildOptions ProgramOption::build_options(const Course& course) const {
     if (!is_definition(definition)) throw UsageError("-D takes NAME or NAME=VALUE: " + definition);
     options.definitions.push_back(definition);
   }
+  if (mine_) gather_kernels(course, file(course), backend, kernels, Terminal(stderr));
   return options;
 }
 

@@ -1,14 +1,19 @@
-// The program that a command is about: its files or its name, -I and -D, and what follows --.
+// The program that a command is about: its files or its name, how to build it, and its arguments.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "backends/build.hpp"
 #include "cli/command_line.hpp"
 #include "course/course.hpp"
+#include "grading/examine.hpp"
 
 namespace workbook {
+
+// The lecture program of that name, or else that file. Throws UsageError, with the nearest name.
+fs::path program_named(const Course& course, const std::string& name);
 
 // Once the line is parsed, each of its functions throws UsageError if the words make no sense.
 class ProgramOption {
@@ -18,9 +23,13 @@ class ProgramOption {
   // Null unless an exercise was named.
   const Exercise* exercise(const Course& course) const;
 
-  // The first source file, and what else goes into the program.
+  // The first source file, and what else goes into the program. Under --mine, that takes a check of
+  // the learner's files, and names a folder that lasts as long as this object.
   fs::path file(const Course& course) const;
-  BuildOptions build_options(const Course& course) const;
+  BuildOptions build_options(const Course& course,
+                             BackendChoice backend = BackendChoice::kAuto) const;
+
+  bool mine() const { return mine_; }
 
   const std::vector<std::string>& arguments() const { return arguments_; }
 
@@ -31,6 +40,8 @@ class ProgramOption {
   std::vector<std::string> include_folders_;
   std::vector<std::string> definitions_;
   std::vector<std::string> arguments_;
+  bool mine_ = false;
+  mutable std::optional<ScratchFolder> gathered_;
 };
 
 }  // namespace workbook

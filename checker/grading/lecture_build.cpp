@@ -5,18 +5,38 @@
 #include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/text.hpp"
+#include "course/called_exercises.hpp"
 
 namespace workbook {
+namespace {
 
-BuildOptions lecture_build_options(const Course& course, const fs::path& file) {
+void add_solutions(const Course& course, const fs::path& file, BuildOptions& options) {
+  const std::vector<const Exercise*> called = exercises_called_by(course, file);
+  std::vector<std::string> missing;
+  for (const Exercise* exercise : called) {
+    if (!fs::exists(exercise->solution)) missing.push_back(exercise->name);
+  }
+  if (!missing.empty()) {
+    throw Unavailable(fmt::format(
+        "{} calls the kernels of {}, and this workbook does not have their solutions. Solve them, "
+        "and add --mine to use your own.",
+        file.stem().string(), join(missing, ", ")));
+  }
+  if (!called.empty()) options.include_folders.push_back(course.root / "solutions");
+}
+
+}  // namespace
+
+BuildOptions lecture_build_options(const Course& course, const fs::path& file,
+                                   const fs::path& kernels) {
+  BuildOptions options;
+  if (!kernels.empty()) options.include_folders.push_back(kernels);
+
   const fs::path lecture = file.parent_path();
   std::error_code ignored;
-  if (!fs::equivalent(lecture.parent_path(), course.root / "lectures", ignored)) return {};
+  if (!fs::equivalent(lecture.parent_path(), course.root / "lectures", ignored)) return options;
 
-  BuildOptions options;
-  if (fs::is_directory(course.root / "solutions")) {
-    options.include_folders.push_back(course.root / "solutions");
-  }
+  if (kernels.empty()) add_solutions(course, file, options);
   if (contains(read_file(file), "#include \"host/")) {
     const fs::path library = shared_library("workbook_host");
     if (!fs::exists(library)) {

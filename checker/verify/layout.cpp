@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 
 #include "base/installation.hpp"
+#include "course/called_exercises.hpp"
 #include "problems/kit/registry.hpp"
+#include "simulator/source/source_file.hpp"
+#include "simulator/source/tokens.hpp"
 
 namespace workbook {
 namespace {
@@ -43,6 +47,33 @@ void check_files(const Course& course, Flaws& flaws) {
   }
 }
 
+// --mine counts on this form.
+bool stands_in_own_namespace(const Exercise& exercise, const std::string& text) {
+  const std::regex form(fmt::format(R"(namespace {} \{{\s*#include "{}"\s*\}})", exercise.name,
+                                    header_name(exercise)));
+  return std::regex_search(sim::without_comments(text), form);
+}
+
+// A lecture includes only common/, its own files, and exercises whose kernels it calls.
+void check_includes(const Course& course, const fs::path& file, Flaws& flaws) {
+  const std::string text = sim::read_source(file);
+  for (const sim::Include& include : sim::tokenize(text).includes) {
+    const fs::path name = fs::path(include.name()).lexically_normal();
+    const bool allowed = *name.begin() != ".." && (fs::exists(file.parent_path() / name) ||
+                                                   fs::exists(common_folder() / name));
+    if (allowed || !include.is_quoted()) continue;
+
+    const Exercise* exercise = course.find_exercise(name.stem().string());
+    if (exercise == nullptr || name != header_name(*exercise)) {
+      flaws.push_back(fmt::format("{} includes {}, which is neither in common/ nor in its lecture",
+                                  shown_path(file), include.written));
+    } else if (!stands_in_own_namespace(*exercise, text)) {
+      flaws.push_back(fmt::format("{} must include {} alone in a namespace {}", shown_path(file),
+                                  include.written, exercise->name));
+    }
+  }
+}
+
 void check_exercise_file(const Exercise& exercise, const Exercise* before, Flaws& flaws) {
   const auto flaw = [&](const std::string& what) { flaws.push_back(exercise.name + " " + what); };
   if (exercise.hints.size() != 3) flaw("does not have three hints");
@@ -70,6 +101,10 @@ Flaws layout_flaws(const Course& course, const std::vector<std::string>& command
   Flaws flaws;
   check_names(course, commands, flaws);
   check_files(course, flaws);
+  for (const fs::path& file : lecture_files(course.root / "lectures")) {
+    if (file.extension() == ".cu" || file.extension() == ".cuh")
+      check_includes(course, file, flaws);
+  }
   const Exercise* before = nullptr;
   for (const Exercise& exercise : course.exercises) {
     check_exercise_file(exercise, before, flaws);

@@ -1,0 +1,37 @@
+#include "mine/mine.hpp"
+
+#include <fmt/core.h>
+
+#include "base/installation.hpp"
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "cli/program_option.hpp"
+
+namespace workbook {
+namespace {
+
+int mine_command(CommandLine& line) {
+  std::string name;
+  std::string folder;
+  line.positional("NAME", name, "A lecture program, or a file, that calls exercises' kernels");
+  line.option("-o,--output", "DIR", folder, "The folder to fill");
+  BackendOption backend(line);
+  line.parse();
+  if (name.empty() || folder.empty()) {
+    throw UsageError(
+        "name a program and a folder, as in: ./workbook mine train_tiny -o my_kernels");
+  }
+
+  const Terminal terminal(stdout);
+  const Course course = load_course(workbook_home());
+  gather_kernels(course, program_named(course, name), backend.choice(), folder, terminal);
+  terminal.line(fmt::format("Build with -I {} in place of -I solutions.", shown_path(folder)));
+  return 0;
+}
+
+const CommandRegistration kMine({"mine", Topic::kPrograms,
+                                 "Gather your own kernels for a program that you build yourself",
+                                 mine_command});
+
+}  // namespace
+}  // namespace workbook

@@ -1,0 +1,2 @@
+workbook_library(mine STATIC FOLDERS . LINKS report)
+target_link_libraries(checker PRIVATE mine)
