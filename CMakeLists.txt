@@ -24,7 +24,12 @@ include(cmake/targets.cmake)
 
 add_subdirectory(common)
 add_subdirectory(checker checker_parts) # build/checker is the program.
-if(EXISTS "${PROJECT_SOURCE_DIR}/lectures") # An autograder is built from the checker alone.
+
+# The students' copy may lack some lectures, and an autograder has none.
+if(EXISTS "${PROJECT_SOURCE_DIR}/lectures/13_language_model")
   add_subdirectory(lectures/13_language_model/host chat_host)
+endif()
+if(EXISTS "${PROJECT_SOURCE_DIR}/lectures")
   include(cmake/course.cmake)
 endif()
+include(cmake/install.cmake)

@@ -228,8 +228,11 @@ void save_image(const std::string& path, const Image& image) {
 
 std::string photo_path(const std::string& program) {
   const fs::path photo = "data/chelsea.png";
-  // Look where CMake found the workbook, then above the program, then above the current folder.
-  for (const fs::path& start : {WORKBOOK_ROOT / photo, fs::path(program), photo}) {
+  // Look where the checker says, where CMake found the workbook, above the program, and above the
+  // current folder.
+  const char* named = std::getenv("WORKBOOK_DATA");
+  for (const fs::path& start :
+       {fs::path(named != nullptr ? named : ""), WORKBOOK_ROOT / photo, fs::path(program), photo}) {
     std::error_code ignored;
     for (fs::path at = fs::absolute(start, ignored); at.has_relative_path();) {
       at = at.parent_path();

@@ -48,6 +48,7 @@ void CommandLine::number(const char* name, std::optional<std::uint64_t>& value, 
 void CommandLine::choice(const char* name, std::string& value,
                          const std::vector<std::string>& choices, const char* help) {
   app_->add_option(name, value, help)->type_name("")->check(CLI::IsMember(choices));
+  choices_[name] = choices;
 }
 
 void CommandLine::positional(const char* name, std::string& value, const char* help) {
@@ -60,13 +61,33 @@ void CommandLine::positionals(const char* name, std::vector<std::string>& values
 }
 
 void CommandLine::after_dashes(std::vector<std::string>& values) {
+  takes_program_ = true;
   app_->footer("Whatever follows -- is passed to the program.");
   const auto dashes = std::find(words_.begin(), words_.end(), "--");
   if (dashes != words_.end()) values.assign(dashes + 1, words_.end());
   words_.erase(dashes, words_.end());
 }
 
+Grammar CommandLine::grammar() const {
+  Grammar grammar{.takes_program = takes_program_};
+  for (const CLI::Option* option : app_->get_options()) {
+    const std::string name = option->get_name();
+    const auto choices = choices_.contains(name) ? choices_.at(name) : std::vector<std::string>{};
+    if (option->get_positional()) {
+      grammar.positional = name;
+      if (!choices.empty()) grammar.choices = choices;
+      continue;
+    }
+    grammar.options.push_back(name);
+    if (option->get_expected_min() == 0) continue;
+    grammar.values[name] = choices;
+    for (const std::string& letter : option->get_snames()) grammar.values["-" + letter] = choices;
+  }
+  return grammar;
+}
+
 void CommandLine::parse() {
+  if (words_ == std::vector<std::string>{kAskForGrammar}) throw grammar();
   try {
     app_->parse(std::vector(words_.rbegin(), words_.rend()));
   } catch (const CLI::CallForHelp&) {

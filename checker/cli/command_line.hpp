@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,6 +16,17 @@ namespace workbook {
 
 // Thrown by parse() once it has printed the help that was asked for.
 struct HelpShown {};
+
+// What a command takes. parse() throws it when kAskForGrammar is the only word.
+struct Grammar {
+  std::vector<std::string> options;
+  std::map<std::string, std::vector<std::string>> values;  // For each option that takes one.
+  std::string positional;                                  // The last one's name.
+  std::vector<std::string> choices;                        // For a positional that has some.
+  bool takes_program = false;
+};
+
+inline const std::string kAskForGrammar(1, '\0');  // No real argument can hold this.
 
 class CommandLine {
  public:
@@ -40,8 +52,12 @@ class CommandLine {
   void parse();
 
  private:
+  Grammar grammar() const;
+
   std::unique_ptr<CLI::App> app_;
   std::vector<std::string> words_;
+  std::map<std::string, std::vector<std::string>> choices_;
+  bool takes_program_ = false;
 };
 
 }  // namespace workbook

@@ -25,6 +25,9 @@ struct CommandRegistration {
 // By topic, then by name.
 const std::vector<Subcommand>& subcommands();
 
+// Null if there is none of that name.
+const Subcommand* find_subcommand(const std::string& name);
+
 // No exercise or lecture program may have one of these names.
 std::vector<std::string> command_names();
 

@@ -11,6 +11,7 @@ namespace workbook {
 
 const Exercise* next_exercise(const Course& course, BackendChoice backend, const Terminal& terminal,
                               const Exercise* after) {
+  course.require_exercises();
   const Progress progress = load_progress(course.root);
   const std::size_t first = after == nullptr ? 0 : after - course.exercises.data() + 1;
   for (const bool skipped : {false, true}) {
@@ -74,7 +75,8 @@ void show_one_more_hint(const Course& course, const Exercise& exercise, const Te
                                wrapped(trimmed(exercise.hints[i]), "  ")));
   }
   if (standing.hints_seen == total) {
-    terminal.line("There are no more. Still stuck? ./workbook solution " + exercise.name);
+    terminal.line(fmt::format("There are no more. Still stuck? ./workbook {} {}",
+                              fs::exists(exercise.solution) ? "solution" : "skip", exercise.name));
   }
 }
 

@@ -19,6 +19,7 @@ int list_command(CommandLine& line) {
   line.parse();
 
   const Course course = load_course(workbook_home());
+  course.require_exercises();
   const Progress progress = load_progress(course.root);
   json.write(list_json(course, progress));
   if (json.takes_stdout()) return 0;

@@ -42,13 +42,6 @@ void print_help() {
       "New here? Read lectures/01_first_kernel/README.md, then start ./workbook watch.\n");
 }
 
-const Subcommand* find_subcommand(const std::string& name) {
-  for (const Subcommand& command : subcommands()) {
-    if (command.name == name) return &command;
-  }
-  return nullptr;
-}
-
 // The command that the word is nearer to than to any exercise, if there is one.
 std::optional<std::string> mistyped_command(const std::string& word) {
   std::vector<std::string> names{"all"};
@@ -70,7 +63,7 @@ const Subcommand& take_subcommand(std::vector<std::string>& words) {
   }
   const std::string& word = words.front();
   if (word == "build" || word == "test")
-    throw UsageError("the launcher does that: ./workbook " + word);
+    throw UsageError("only the launcher of a checkout does that: ./workbook " + word);
   if (const std::optional<std::string> meant = mistyped_command(word)) {
     throw UsageError(fmt::format("there is no command \"{}\". Did you mean {}?", word, *meant));
   }
@@ -108,6 +101,13 @@ CommandRegistration::CommandRegistration(const Subcommand& command) {
 
 const std::vector<Subcommand>& subcommands() { return registered(); }
 
+const Subcommand* find_subcommand(const std::string& name) {
+  for (const Subcommand& command : subcommands()) {
+    if (command.name == name) return &command;
+  }
+  return nullptr;
+}
+
 std::vector<std::string> command_names() {
   std::vector<std::string> names{"build", "test", "help"};
   for (const Subcommand& command : subcommands()) names.emplace_back(command.name);
@@ -120,6 +120,7 @@ int main(int argc, char** argv) {
   using namespace workbook;
   constexpr auto kUnavailable = static_cast<int>(Status::kUnavailable);
   defer_interrupts();
+  setenv("WORKBOOK_DATA", data_folder().c_str(), 0);  // Lecture programs find the photo there.
   try {
     return dispatch({argv + 1, argv + argc});
   } catch (const HelpShown&) {

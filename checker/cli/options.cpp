@@ -47,6 +47,9 @@ void FileOption::validate(std::size_t exercises) const {
 
 fs::path FileOption::file_for(const Exercise& exercise) const {
   if (!file_.empty()) return fs::absolute(file_).lexically_normal();
+  if (solution_ && !fs::exists(exercise.solution)) {
+    throw Unavailable("this workbook has no solution of " + exercise.name);
+  }
   return solution_ ? exercise.solution : exercise.file;
 }
 

@@ -64,6 +64,8 @@ int run_command(CommandLine& line) {
                            .time_limit = limit,
                            .echo = json.takes_stdout() ? Echo::kStderr : Echo::kStdout,
                            .build = program.build_options(course)};
+  // chat, the one program with a library, lasts as long as its user likes.
+  if (!settings.build.libraries.empty()) settings.time_limit = time_limit.or_else({});
   if (fast) settings.build.mode = sim::Mode::kFast;
   return recorded(record_of("run", source, settings), [&](RunRecord& record) {
     settings.environment.merge(record.environment());

@@ -18,6 +18,7 @@ const Item* find_named(const std::vector<Item>& items, const std::string& name) 
 }
 
 [[noreturn]] void reject_name(const Course& course, const std::string& name) {
+  course.require_exercises();
   if (course.find_program(name) != nullptr) {
     throw UsageError(fmt::format(
         "{0} is a lecture program, not an exercise. Run it with: ./workbook run {0}", name));
@@ -29,11 +30,6 @@ const Item* find_named(const std::vector<Item>& items, const std::string& name) 
   throw UsageError(fmt::format(
       "there is no exercise named \"{}\". {}", name,
       nearest ? fmt::format("Did you mean {}?", *nearest) : "./workbook list shows them all."));
-}
-
-bool is_clutter(const fs::path& path) {
-  const std::string name = path.filename().string();
-  return name.starts_with('.') || name.starts_with('#') || name.ends_with('~');
 }
 
 }  // namespace
@@ -49,6 +45,13 @@ const Exercise* Course::find_exercise(const std::string& name) const {
 
 const LectureProgram* Course::find_program(const std::string& name) const {
   return find_named(programs, name);
+}
+
+void Course::require_exercises() const {
+  if (!exercises.empty()) return;
+  throw Unavailable(fmt::format(
+      "{} is not a workbook: it has no exercises. Go to one, or make one with: checker init DIR",
+      root.string()));
 }
 
 const Exercise& Course::exercise(const std::string& name) const {
@@ -81,6 +84,12 @@ bool names_lecture(const std::string& word, const std::string& lecture) {
          lecture.starts_with("0" + word + "_") || word == lecture.substr(lecture.find('_') + 1);
 }
 
+bool is_clutter(const fs::path& path) {
+  const std::string name = path.filename().string();
+  return name.starts_with('.') || name.starts_with('#') || name.ends_with('~') ||
+         name == "__pycache__";
+}
+
 std::vector<fs::path> lecture_files(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code ignored;
@@ -95,10 +104,6 @@ std::vector<fs::path> lecture_files(const fs::path& folder) {
 }
 
 Course load_course(const fs::path& root) {
-  if (!fs::is_directory(root / "exercises")) {
-    throw Unavailable(
-        fmt::format("{} is not a workbook: it has no exercises folder", root.string()));
-  }
   Course course{root};
   for (const fs::path& file : lecture_files(root / "exercises")) {
     if (file.extension() == ".toml") course.exercises.push_back(read_exercise(file));

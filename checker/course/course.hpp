@@ -24,6 +24,9 @@ struct Course {
   const Exercise* find_exercise(const std::string& name) const;
   const LectureProgram* find_program(const std::string& name) const;
 
+  // Throws Unavailable if there are none. An installed checker runs programs without any.
+  void require_exercises() const;
+
   // These throw UsageError, with the nearest name.
   const Exercise& exercise(const std::string& name) const;
 
@@ -34,8 +37,10 @@ struct Course {
 // Whether the word names that lecture: "05_shared_memory", "05", "5" or "shared_memory".
 bool names_lecture(const std::string& word, const std::string& lecture);
 
-// The files in the lecture folders below `folder`, sorted, without hidden files or editors'
-// backups.
+// Whether it is hidden, an editor's backup, or a cache.
+bool is_clutter(const fs::path& path);
+
+// The files in the lecture folders below `folder`, sorted, without clutter.
 std::vector<fs::path> lecture_files(const fs::path& folder);
 
 Course load_course(const fs::path& root);

@@ -30,7 +30,9 @@ std::string original_starter(const Course& course, const Exercise& exercise,
   for (const char* revision : {"upstream/main", "@{upstream}", "origin/HEAD"}) {
     if (std::optional<std::string> text = from_git(course.root, revision, file)) return *text;
   }
-  if (fs::exists(spares / file)) return read_file(spares / file);
+  for (const fs::path& folder : {course.root / kOwnStarters, spares}) {
+    if (fs::exists(folder / file)) return read_file(folder / file);
+  }
   if (std::optional<std::string> text = from_git(course.root, "HEAD", file)) return *text;
   throw Unavailable(fmt::format(
       "there is no untouched copy of {} here. Take it from a fresh download of the workbook.",

@@ -8,8 +8,12 @@
 
 namespace workbook {
 
-// The starter as it was handed out: from git's upstream branch, else from the copy below `spares`
-// that was made at the first build, else from git's HEAD. Throws Unavailable if there is none.
+// Where `init` leaves a second copy of the starters, within the workbook.
+inline const fs::path kOwnStarters = ".workbook/starters";
+
+// The starter as it was handed out: from git's upstream branch, else from the copy that `init`
+// made, else from the one below `spares`, else from git's HEAD. Throws Unavailable if there is
+// none.
 std::string original_starter(const Course& course, const Exercise& exercise,
                              const fs::path& spares);
 

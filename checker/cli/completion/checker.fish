@@ -1,0 +1,12 @@
+# Tab completion for CUDA Workbook. In config.fish: checker completion fish | source
+function __cuda_workbook
+    set -l words (commandline -opc)
+    set -l begun (commandline -ct)
+    set -l found ($words[1] complete-words -- $words[2..] "$begun" 2>/dev/null)
+    if set -q found[1]
+        printf '%s\n' $found
+    else
+        __fish_complete_path "$begun"
+    end
+end
+complete -c checker -c workbook -f -a '(__cuda_workbook)'

@@ -1,0 +1,121 @@
+"""An installed checker, with the checkout out of sight, and the workbooks that it lays out."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+PROGRAM = """#include <cstdio>
+__global__ void k(int* p) { p[threadIdx.x] = 7; }
+int main() { int* p; cudaMallocManaged(&p, 16); k<<<1, THREADS>>>(p); cudaDeviceSynchronize();
+             printf("got %d\\n", p[3]); cudaFree(p); }
+"""
+
+
+@pytest.fixture(scope="module")
+def prefix(build, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("install")
+    subprocess.check_output(["cmake", "--install", build, "--prefix", folder / "first"])
+    return (folder / "first").rename(folder / "moved élsewhere")
+
+
+@pytest.fixture
+def shell(need, prefix, root, build, tmp_path):
+    need(programs=["bwrap"])
+    hidden = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", build, "--tmpfs", root]
+    environment = {key: os.environ[key] for key in os.environ if not key.startswith("WORKBOOK_")}
+    environment |= {
+        "PATH": f"{prefix / 'bin'}:{os.environ['PATH']}",
+        "XDG_CACHE_HOME": str(prefix.parent / "cache"),
+        "CUDA_VISIBLE_DEVICES": "-1",
+    }
+
+    def run(script, expect=0):
+        outcome = subprocess.run(
+            [*hidden, "sh", "-ec", script],
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert outcome.returncode == expect, outcome.stdout + outcome.stderr
+        return outcome.stdout + outcome.stderr
+
+    return run
+
+
+def test_it_runs_any_file_outside_a_workbook(shell, tmp_path):
+    (tmp_path / "a.cu").write_text(PROGRAM)
+    assert "got 7" in shell("checker run a.cu -DTHREADS=4")
+    assert "got 7" in shell("checker run a.cu -DTHREADS=4 --fast")
+    assert "a.cu:2: error: out-of-bounds" in shell("checker run a.cu -DTHREADS=5", expect=1)
+    assert "checker init" in shell("checker check saxpy", expect=3)
+    assert "checker init" in shell("checker list", expect=3)
+    assert shell("checker --version").startswith("CUDA Workbook ")
+
+
+def test_check_works_in_a_fresh_workbook(shell, tmp_path, root):
+    shell("checker init book")
+    laid_out = {file.name for file in tmp_path.glob("book/exercises/*/*.toml")}
+    assert laid_out == {file.name for file in root.glob("exercises/*/*.toml")}
+    shell("cd book/lectures; checker check saxpy", expect=2)
+    shell("cp book/solutions/01*/saxpy.cu book/exercises/01*/; book/workbook check saxpy")
+    assert json.loads((tmp_path / "book/.workbook/progress.json").read_text())
+    shell("book/workbook reset saxpy; book/workbook check saxpy", expect=2)
+    assert "Wrote" in shell("book/workbook run rgb_to_gray")
+    assert "not an empty folder" in shell("checker init book", expect=64)
+
+
+def test_the_students_copy_has_budgets_and_no_solutions(shell, tmp_path, root):
+    assert "no lecture" in shell("checker init book --lectures 1 99", expect=64)
+    assert not (tmp_path / "book").exists()
+    shell("checker init book --without-solutions --lectures 1 shared_memory")
+    book = tmp_path / "book"
+    assert sorted(os.listdir(book / "exercises")) == ["01_first_kernel", "05_shared_memory"]
+    assert "lectures/05_shared_memory/README.md" in (book / "README.md").read_text()
+    solutions = {file.read_bytes() for file in root.glob("solutions/*/*")}
+    assert not any(file.read_bytes() in solutions for file in book.rglob("*") if file.is_file())
+    assert "no solution" in shell("book/workbook check saxpy --solution", expect=3)
+
+    solution = (root / "solutions/05_shared_memory/transpose.cu").read_text()
+    (book / "exercises/05_shared_memory/transpose.cu").write_text(solution.replace(" + 1]", "]"))
+    assert "bank conflict" in shell("book/workbook check transpose", expect=1)
+
+
+def test_an_instructors_course_is_handed_out_as_it_is(shell, tmp_path, home):
+    (home / "exercises/01_first_kernel/saxpy.cu").write_text("// Ours.\n")
+    shell("checker init book --course workbook --lectures 1 --without-solutions --with-checker")
+    shell("cd book; echo mine > exercises/01_first_kernel/saxpy.cu; checker reset saxpy")
+    assert (tmp_path / "book/exercises/01_first_kernel/saxpy.cu").read_text() == "// Ours.\n"
+    shell("cmake -S book -B book/build -DCMAKE_CUDA_COMPILER=NOTFOUND")
+
+
+def test_the_package_holds_what_is_installed(build, prefix, tmp_path):
+    subprocess.run(["cpack", "-G", "TGZ", "-B", tmp_path], cwd=build, check=True)
+    shutil.unpack_archive(next(tmp_path.glob("cuda-workbook-*.tar.gz")), tmp_path / "unpacked")
+    (unpacked,) = (tmp_path / "unpacked").iterdir()
+    packed = {file.relative_to(unpacked) for file in unpacked.rglob("*")}
+    assert packed == {file.relative_to(prefix) for file in prefix.rglob("*")}
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("ch", ["check"]),
+        ("check saxpy_", ["saxpy_wide"]),
+        ("check veca", []),
+        ("run veca", ["vecadd"]),
+        ("check --so", ["--solution"]),
+        ("saxpy --backend ", ["auto", "gpu", "sim"]),
+        ("completion z", ["zsh"]),
+    ],
+)
+def test_bash_completes(typed, offered, build, home):
+    script = """eval "$(checker completion bash)"
+        COMP_WORDS=(checker "$@") COMP_CWORD=$#; _cuda_workbook checker; echo "${COMPREPLY[@]}" """
+    environment = {"PATH": f"{build}:{os.environ['PATH']}", "WORKBOOK_HOME": str(home)}
+    words = subprocess.check_output(["bash", "-c", script, "-", *typed.split(" ")], env=environment)
+    assert words.decode().split() == offered
