@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "simulator/runtime/engine/scheduler.hpp"
+#include "simulator/runtime/fast/fast.hpp"
 #include "simulator/runtime/observers/launches.hpp"
 #include "simulator/runtime/report/ending.hpp"
 #include "simulator/runtime/report/faults.hpp"
@@ -99,6 +100,10 @@ void report_host_crash(int signal, Address address) {
 }
 
 void on_crash(int signal, siginfo_t* info, void* context) {
+  if (fast::in_kernel && running == nullptr && signal != SIGABRT) {
+    if (signal == SIGFPE && skip_division(*static_cast<ucontext_t*>(context))) return;
+    fast::stop_for_crash(signal);
+  }
   if (std::exchange(handling, true)) die_of(signal);
   const Address address = address_of(info->si_addr);
   if (running != nullptr && signal != SIGABRT) {
@@ -121,6 +126,7 @@ void on_crash(int signal, siginfo_t* info, void* context) {
     std::fprintf(stderr, "%s:%d: host code crashed here: %s\n", place.file.c_str(), place.line,
                  strsignal(signal));
   }
+  if (unchecked) std::fputs("Run it without --fast to look for the cause.\n", stderr);
   die_of(signal);
 }
 
