@@ -35,6 +35,7 @@ struct Operation {
   Site site = 0;
   StreamId stream = 0;
   Time start = 0;
+  const void* graph = nullptr;  // The executable, if this is one of its nodes.
 };
 
 // What an operation, or the host, may rely on.
