@@ -8,6 +8,7 @@
 #include "cli/program_option.hpp"
 #include "course/course.hpp"
 #include "grading/program_run.hpp"
+#include "mine/mine.hpp"
 #include "report/json.hpp"
 #include "report/verdict_text.hpp"
 #include "results/run_record.hpp"
@@ -63,7 +64,7 @@ int run_command(CommandLine& line) {
                            .arguments = program.arguments(),
                            .time_limit = limit,
                            .echo = json.takes_stdout() ? Echo::kStderr : Echo::kStdout,
-                           .build = program.build_options(course)};
+                           .build = program.build_options(course, backend.choice())};
   // chat, the one program with a library, lasts as long as its user likes.
   if (!settings.build.libraries.empty()) settings.time_limit = time_limit.or_else({});
   if (fast) settings.build.mode = sim::Mode::kFast;
@@ -73,6 +74,7 @@ int run_command(CommandLine& line) {
     record.note(verdict);
     const Terminal terminal(stderr);  // stdout is the program's.
     terminal.write(describe_run(verdict, terminal));
+    if (program.mine()) explain_clash(verdict, terminal);
     json.write(run_json(verdict, verdict.exit_code));
     return verdict.exit_code;
   });

@@ -22,7 +22,7 @@ std::vector<Claim> gather_claims(const Course& course, const std::vector<std::st
       return name == "all" || name == program.name || names_lecture(name, program.lecture);
     };
     if (std::any_of(names.begin(), names.end(), means_it)) {
-      claims.push_back(claim_about(program, settings));
+      claims.push_back(claim_about(course, program, settings));
     }
   }
   std::vector<std::string> exercise_names = names;

@@ -11,6 +11,7 @@ void add_bias(Case& c, int rows, int cols) {
   const auto out = c.output("out", kF32, {rows, cols});
   c.scalar("rows", rows);
   c.scalar("cols", cols);
+  c.stream();
   c.expect(out, [=](Index i) { return Approx(in[i]) + bias[i % cols]; });
 }
 

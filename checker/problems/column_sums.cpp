@@ -10,6 +10,7 @@ void column_sums(Case& c, int rows, int cols, const Values& values) {
   const auto sums = c.output("sums", kF32, {cols});
   c.scalar("rows", rows);
   c.scalar("cols", cols);
+  c.stream();
   c.expect(sums, [=](Index col) {
     Sum sum;
     for (Index row = 0; row < rows; ++row) sum += in(row, col);

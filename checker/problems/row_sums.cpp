@@ -10,6 +10,7 @@ void row_sums(Case& c, int rows, int cols, const Values& values) {
   const auto sums = c.output("sums", kF32, {rows});
   c.scalar("rows", rows);
   c.scalar("cols", cols);
+  c.stream();
   c.expect(sums, [=](Index row) {
     Sum sum;
     for (Index col = 0; col < cols; ++col) sum += in(row, col);

@@ -1,4 +1,4 @@
-// c = a b in float32, where n and k are multiples of 4.
+// c = a b in float32. In sgemm, n and k are multiples of 4; in sgemm_any they need not be.
 
 #include "problems/gemm.hpp"
 
@@ -23,7 +23,7 @@ void measured(Case& c) {
 }
 
 // The sums are short, so their bounds notice one lost term, and operands rounded to TF32.
-void cases(Cases& cases) {
+void fourfold_cases(Cases& cases) {
   for (const GemmShape shape :
        {GemmShape{1, 4, 4}, {11, 12, 20}, {3, 8, 68}, {70, 132, 12}, {133, 36, 8}}) {
     cases.add(product, shape);
@@ -31,10 +31,18 @@ void cases(Cases& cases) {
   cases.add(measured);
 }
 
+void any_cases(Cases& cases) {
+  for (const GemmShape shape : {GemmShape{1, 1, 1}, {3, 10, 7}, {5, 67, 17}})
+    cases.add(product, shape);
+  fourfold_cases(cases);
+}
+
 void benchmarks(Cases& cases) { cases.add(product, GemmShape{4096, 4096, 4096}); }
 
-const Registration registration(
-    {.name = "sgemm", .cases = cases, .benchmarks = benchmarks, .baseline = "cuBLAS"});
+const Registration fourfold(
+    {.name = "sgemm", .cases = fourfold_cases, .benchmarks = benchmarks, .baseline = "cuBLAS"});
+const Registration any(
+    {.name = "sgemm_any", .cases = any_cases, .benchmarks = benchmarks, .baseline = "cuBLAS"});
 
 }  // namespace
 }  // namespace workbook

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "course/mistakes.hpp"
+#include "grading/lecture_build.hpp"
 #include "grading/program_run.hpp"
 #include "verify/mutants.hpp"
 
@@ -153,7 +154,8 @@ std::vector<Claim> claims_about(const Exercise& exercise, const VerifySettings& 
   return claims;
 }
 
-Claim claim_about(const LectureProgram& program, const VerifySettings& settings) {
+Claim claim_about(const Course& course, const LectureProgram& program,
+                  const VerifySettings& settings) {
   const bool on_purpose = contains(load_source(program.file).text, "faulty on purpose");
   if (on_purpose && settings.backend != BackendChoice::kGpu) {
     return {program.name, "the simulator finds the fault that it has on purpose", [&program] {
@@ -161,11 +163,15 @@ Claim claim_about(const LectureProgram& program, const VerifySettings& settings)
               return holds_if(!verdict.faults.empty(), verdict);
             }};
   }
-  const ProgramSettings run{.backend = settings.backend, .sanitize = !on_purpose};
   return {program.name, "it runs with no fault and finds its own result right",
-          [&program, run, on_purpose]() -> Finding {
+          [&course, &program, settings, on_purpose]() -> Finding {
             if (on_purpose) return {Finding::kUntested, "it is faulty on purpose"};
-            const Verdict verdict = run_program(program.file, run);
+            ProgramSettings run{.backend = settings.backend, .sanitize = true};
+            Verdict verdict;
+            verdict.attempt([&] {
+              run.build = lecture_build_options(course, program.file);
+              verdict = run_program(program.file, run);
+            });
             return holds_if(verdict.status == Status::kPass && verdict.faults.empty(), verdict);
           }};
 }

@@ -18,7 +18,7 @@ __global__ void column_sums_kernel(const float* in, float* sums, int rows, int c
   TODO();
 }
 
-void solve(const float* in, float* sums, int rows, int cols) {
-  // Launch column_sums_kernel in blocks of kBlockSize.
+void solve(const float* in, float* sums, int rows, int cols, cudaStream_t stream) {
+  // Launch column_sums_kernel in `stream`, as add_bias does: <<<blocks, kBlockSize, 0, stream>>>
   TODO();
 }

@@ -6,8 +6,8 @@
 // any moment. Have each thread move 16 bytes at a time, as a float4. x and y come from cudaMalloc,
 // so both are aligned for that, but n need not be a multiple of 4.
 //
-// From here on a tuned exercise is given a stream, the queue to put its work in. It goes fourth in
-// the launch: kernel<<<blocks, threads, 0, stream>>>(...). Lecture 8 tells more.
+// From here on every tuned exercise is given a stream, as add_bias was. It goes fourth in the
+// launch: kernel<<<blocks, threads, 0, stream>>>(...).
 //
 // Budget, for n = 32768: 600 load requests and 9000 load sectors, and half of each for stores.
 //

@@ -21,7 +21,7 @@ __global__ void row_sums_kernel(const float* in, float* sums, int rows, int cols
   sums[row] = sum;
 }
 
-void solve(const float* in, float* sums, int rows, int cols) {
-  row_sums_kernel<<<cdiv(rows, kBlockSize), kBlockSize>>>(in, sums, rows, cols);
+void solve(const float* in, float* sums, int rows, int cols, cudaStream_t stream) {
+  row_sums_kernel<<<cdiv(rows, kBlockSize), kBlockSize, 0, stream>>>(in, sums, rows, cols);
   CHECK_CUDA(cudaGetLastError());
 }

@@ -6,8 +6,8 @@
 // memory for each multiply-add. Here it owns 8 elements, one below the other. All 8 need the same
 // value of b. So read that value once, and keep it in a register.
 //
-// In this exercise and the next four, m is any size, and n and k are multiples of 4. Window and
-// load_tile are in common/matmul.cuh: read that first, since the whole lecture uses it.
+// Here the sizes can be anything. In the next four exercises, n and k are multiples of 4. Window
+// and load_tile are in common/matmul.cuh: read that first, since the whole lecture uses it.
 //
 // Budget, for m = n = 128 and k = 64: 40,000 requests to load from shared memory. With two loads
 // for each multiply-add it would be 65,536.

@@ -9,9 +9,10 @@ __global__ void add_bias_kernel(const float* in, const float* bias, float* out, 
   if (row < rows && col < cols) out[row * cols + col] = in[row * cols + col] + bias[col];
 }
 
-void solve(const float* in, const float* bias, float* out, int rows, int cols) {
+void solve(const float* in, const float* bias, float* out, int rows, int cols,
+           cudaStream_t stream) {
   const dim3 block(32, 8);
   const dim3 grid(cdiv(cols, block.x), cdiv(rows, block.y));
-  add_bias_kernel<<<grid, block>>>(in, bias, out, rows, cols);
+  add_bias_kernel<<<grid, block, 0, stream>>>(in, bias, out, rows, cols);
   CHECK_CUDA(cudaGetLastError());
 }

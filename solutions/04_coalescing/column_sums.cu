@@ -12,7 +12,7 @@ __global__ void column_sums_kernel(const float* in, float* sums, int rows, int c
   sums[col] = sum;
 }
 
-void solve(const float* in, float* sums, int rows, int cols) {
-  column_sums_kernel<<<cdiv(cols, kBlockSize), kBlockSize>>>(in, sums, rows, cols);
+void solve(const float* in, float* sums, int rows, int cols, cudaStream_t stream) {
+  column_sums_kernel<<<cdiv(cols, kBlockSize), kBlockSize, 0, stream>>>(in, sums, rows, cols);
   CHECK_CUDA(cudaGetLastError());
 }

@@ -17,7 +17,7 @@ __global__ void row_sums_kernel(const float* in, float* sums, int rows, int cols
   if (lane == 0) sums[row] = sum;
 }
 
-void solve(const float* in, float* sums, int rows, int cols) {
-  row_sums_kernel<<<cdiv(rows, kRowsPerBlock), kBlockSize>>>(in, sums, rows, cols);
+void solve(const float* in, float* sums, int rows, int cols, cudaStream_t stream) {
+  row_sums_kernel<<<cdiv(rows, kRowsPerBlock), kBlockSize, 0, stream>>>(in, sums, rows, cols);
   CHECK_CUDA(cudaGetLastError());
 }
