@@ -3,6 +3,7 @@
 #include "base/installation.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
+#include "cli/provider_option.hpp"
 #include "course/course.hpp"
 #include "report/bench_text.hpp"
 #include "report/json.hpp"
@@ -26,6 +27,20 @@ std::vector<const Exercise*> timeable(const Course& course, const std::vector<st
     }
   }
   return exercises;
+}
+
+// Beside each of the learner's files runs the solution, where the card allows.
+std::vector<Entrant> entrants_for(const std::vector<const Exercise*>& exercises,
+                                  const FileOption& file) {
+  std::vector<Entrant> entrants;
+  for (const Exercise* exercise : exercises) {
+    entrants.push_back({exercise, file.file_for(*exercise)});
+    if (!file.is_solution() && fs::exists(exercise->solution) &&
+        find_gpu(exercise->architecture).gpu) {
+      entrants.push_back({exercise, exercise->solution, true});
+    }
+  }
+  return entrants;
 }
 
 int time_and_tell(const std::vector<Entrant>& entrants, std::uint64_t seed, const JsonOption& json,
@@ -54,25 +69,19 @@ int bench_command(CommandLine& line) {
   line.positionals("NAME", names, "Exercises or lectures; with no name, all that have a benchmark");
   FileOption file(line);
   SeedOption seed(line);
+  ProviderOption provider(line);
   JsonOption json(line);
   line.parse();
 
   const Course course = load_course(workbook_home());
   const std::vector<const Exercise*> exercises = timeable(course, names);
   file.validate(exercises.size());
-  std::vector<Entrant> entrants;
-  for (const Exercise* exercise : exercises) {
-    entrants.push_back({exercise, file.file_for(*exercise)});
-    if (!file.is_solution() && fs::exists(exercise->solution) &&
-        find_gpu(exercise->architecture).gpu) {
-      entrants.push_back({exercise, exercise->solution, true});
-    }
-  }
+  provider.choose();
 
   RunRecord planned{"bench"};
   for (const Exercise* exercise : exercises) planned.sources.push_back(file.file_for(*exercise));
   return recorded(planned, [&](RunRecord& record) {
-    return time_and_tell(entrants, seed.seed(), json, record);
+    return time_and_tell(entrants_for(exercises, file), seed.seed(), json, record);
   });
 }
 

@@ -65,7 +65,8 @@ std::optional<int> build_and_run(const Source& source, const ProgramSettings& se
 
   const RunSettings run{.backend = search.gpu ? Backend::kGpu : Backend::kSimulator,
                         .sanitize = settings.sanitize,
-                        .limits = {settings.time_limit, most_of_memory(), kOutputLimit},
+                        .limits = {settings.time_limit,
+                                   program.machine->is_far() ? 0 : most_of_memory(), kOutputLimit},
                         .echo = settings.echo,
                         .interactive = settings.echo != Echo::kNone,
                         .environment = settings.environment};

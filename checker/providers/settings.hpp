@@ -20,6 +20,7 @@ struct ProviderSettings {
   std::string account;
   std::string reservation;
   std::string gres;
+  std::vector<std::string> slurm_options;
   std::string gpu;       // The kind of card to ask for.
   std::string image;     // Modal's container image.
   std::string instance;  // The name of a JarvisLabs machine.
@@ -39,7 +40,11 @@ struct SavedProviders {
 SavedProviders load_providers(const fs::path& home);
 void save_providers(const fs::path& home, const SavedProviders& providers);
 
-// --partition=, --account= and --reservation= for srun or sbatch, as far as they are set.
+// The same for a file anywhere.
+SavedProviders read_providers(const fs::path& file);
+void write_providers(const fs::path& file, const SavedProviders& providers);
+
+// What srun or sbatch is told of the partition, account, reservation and other options.
 std::vector<std::string> slurm_placement(const ProviderSettings& settings);
 
 }  // namespace workbook

@@ -1,0 +1,37 @@
+#include "cli/provider_option.hpp"
+
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "grading/verdict.hpp"
+#include "providers/far_machine.hpp"
+#include "providers/provider.hpp"
+
+namespace workbook {
+
+ProviderOption::ProviderOption(CommandLine& line) {
+  line.choice("--provider", name_, provider_names(), "Where the GPU is, just this once");
+  line.option("--gpu", "KIND", gpu_, "The card to ask that provider for, such as A100");
+}
+
+ProviderOption::~ProviderOption() { choose_gpu_machine(this_machine()); }
+
+void ProviderOption::choose() {
+  const fs::path home = workbook_home();
+  const SavedProviders saved = name_ == "local" ? SavedProviders{} : load_providers(home);
+  const std::string name = name_.empty() ? saved.chosen : name_;
+  if (!gpu_.empty() && (name == "local" || name == "ssh")) {
+    throw UsageError("--gpu goes with slurm, modal or jarvis, and the provider is " + name);
+  }
+  if (name == "local") return;
+  ProviderSettings settings = saved.of(name);
+  if (!gpu_.empty()) settings.gpu = gpu_;
+  machine_ = make_far_machine(name, settings, home);
+  choose_gpu_machine(*machine_);
+}
+
+int ProviderOption::finish(int exit_code) {
+  const bool released = !machine_ || machine_->release();
+  return released || exit_code != 0 ? exit_code : static_cast<int>(Status::kUnavailable);
+}
+
+}  // namespace workbook

@@ -1,0 +1,17 @@
+// A machine that a provider leads to. There, bash compiles and starts the agent (see agent/), which
+// then serves the whole command over that one connection.
+#pragma once
+
+#include <memory>
+
+#include "backends/machine.hpp"
+#include "providers/settings.hpp"
+
+namespace workbook {
+
+// Nothing is acquired yet. `home` is the workbook's folder. It is released when it goes, if not
+// before.
+std::unique_ptr<Machine> make_far_machine(const std::string& provider,
+                                          const ProviderSettings& settings, const fs::path& home);
+
+}  // namespace workbook

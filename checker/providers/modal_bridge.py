@@ -1,0 +1,121 @@
+"""Modal's side of the provider in modal.cpp.
+
+connect LEASE GPU IMAGE SECONDS READY   joins stdin and stdout to a bash in a new sandbox
+release LEASE                           stops that lease's sandbox
+list                                    prints a line for each of the workbook's sandboxes
+"""
+
+import os
+import queue
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import modal
+
+APP = "cuda-workbook"
+
+# A sandbox is idle once its bash has ended, as that does when this side is gone.
+IDLE_SECONDS = 120
+PIECE_BYTES = 1 << 20
+
+
+def converse(sandbox: modal.Sandbox, first_piece: bytes) -> int:
+    bash = sandbox.exec("bash", text=False)
+
+    # Three streams flow at once. The first failure, or the end of the output, ends them all.
+    ending: queue.Queue[Exception | None] = queue.Queue()
+
+    def pass_input() -> None:
+        piece = first_piece
+        while piece:
+            bash.stdin.write(piece)
+            bash.stdin.drain()
+            piece = os.read(sys.stdin.fileno(), PIECE_BYTES)
+        bash.stdin.write_eof()
+        bash.stdin.drain()
+
+    def pass_complaints() -> None:
+        for piece in bash.stderr:
+            os.write(sys.stderr.fileno(), piece)
+
+    def pass_output() -> None:
+        for piece in bash.stdout:
+            sys.stdout.buffer.write(piece)
+            sys.stdout.buffer.flush()
+        complaints.join(timeout=5)
+        ending.put(None)
+
+    def begin(work: Callable[[], None]) -> threading.Thread:
+        def watched() -> None:
+            try:
+                work()
+            except Exception as error:
+                ending.put(error)
+
+        thread = threading.Thread(target=watched, daemon=True)
+        thread.start()
+        return thread
+
+    complaints = begin(pass_complaints)
+    begin(pass_input)
+    begin(pass_output)
+    if failure := ending.get():
+        raise failure
+    return bash.wait()
+
+
+def connect(lease: str, gpu: str, image: str, seconds: str, ready: str) -> None:
+    app = modal.App.lookup(APP, create_if_missing=True)
+    print(ready, flush=True)
+    first_piece = os.read(sys.stdin.fileno(), PIECE_BYTES)
+    if not first_piece:
+        return
+    sandbox = modal.Sandbox.create(
+        app=app,
+        name=lease,
+        tags={"owner": APP, "lease": lease},
+        image=modal.Image.from_registry(image, add_python="3.12").entrypoint([]),
+        gpu=gpu,
+        cpu=2,
+        timeout=int(seconds),
+        idle_timeout=IDLE_SECONDS,
+    )
+    try:
+        code = converse(sandbox, first_piece)
+    finally:
+        sandbox.terminate(wait=True)
+    if code != 0:
+        sys.exit(f"The sandbox ended with code {code}. Its lifetime was {seconds} s.")
+
+
+def release(lease: str) -> None:
+    for sandbox in modal.Sandbox.list(tags={"owner": APP, "lease": lease}):
+        sandbox.terminate(wait=True)
+
+
+def list_sandboxes() -> None:
+    for sandbox in modal.Sandbox.list(tags={"owner": APP}):
+        print(sandbox.get_tags()["lease"], "sandbox", sandbox.object_id)
+
+
+def main(command: str, *arguments: str) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("stopped"))  # So that `finally` runs.
+    commands: dict[str, Callable[..., None]] = {
+        "connect": connect,
+        "release": release,
+        "list": list_sandboxes,
+    }
+    try:
+        commands[command](*arguments)
+    except modal.exception.AuthError:
+        # Its own words may quote a token.
+        sys.exit(f"You are not logged in to Modal. Run: {Path(sys.executable).parent}/modal setup")
+    except modal.exception.Error as error:
+        sys.exit(f"{type(error).__name__}: {error}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
