@@ -30,6 +30,9 @@ std::string with_commas(std::uint64_t number);
 // "1 case", "2 cases".
 std::string counted(std::uint64_t number, std::string_view noun);
 
+// The word as it must be typed in a shell: in quotes, if it needs them.
+std::string shell_quoted(std::string_view word);
+
 // The candidate that `word` is most likely a slip for, if any is close.
 std::optional<std::string> nearest_word(std::string_view word,
                                         const std::vector<std::string>& candidates);

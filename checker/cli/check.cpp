@@ -31,6 +31,16 @@ void summarise(const std::vector<Verdict>& verdicts, const Terminal& terminal) {
                             count(Status::kTodo), count(Status::kUnavailable)));
 }
 
+void point_to_report(const std::vector<Verdict>& verdicts, const FileOption& file,
+                     const Terminal& terminal) {
+  const auto drawable = std::find_if(verdicts.begin(), verdicts.end(), [](const Verdict& verdict) {
+    return verdict.status == Status::kFail && verdict.ran_on_simulator;
+  });
+  if (drawable == verdicts.end()) return;
+  terminal.line(fmt::format("\nSee it in pictures: ./workbook report {0}{1} --seed {2} -o {0}.html",
+                            drawable->exercise, file.words(), drawable->seed));
+}
+
 int check_command(CommandLine& line) {
   std::vector<std::string> names;
   bool verbose = false;
@@ -77,6 +87,7 @@ int check_command(CommandLine& line) {
   json.write(check_json(verdicts));
   if (!junit_file.empty()) write_file(junit_file, check_junit(verdicts));
   if (exercises.size() > 1) summarise(verdicts, terminal);
+  point_to_report(verdicts, file, terminal);
   if (single && status == Status::kPass) explain_pass(*exercises[0], terminal);
   if (single && solved) {
     terminal.line();

@@ -1,8 +1,11 @@
 #include "cli/options.hpp"
 
+#include <fmt/core.h>
+
 #include <random>
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
 
 namespace workbook {
 
@@ -33,6 +36,19 @@ std::chrono::seconds TimeLimitOption::or_else(std::chrono::seconds usual) const 
   return given_ ? std::chrono::seconds(std::min(*given_, kAsGoodAsNever)) : usual;
 }
 
+CaseOption::CaseOption(CommandLine& line) {
+  line.number("--case", given_, "Which case of an exercise to run, counting from 1");
+}
+
+std::optional<std::size_t> CaseOption::index(const Exercise& exercise) const {
+  if (!given_) return std::nullopt;
+  const std::size_t cases = make_cases(problem_of(exercise), 0).size();
+  if (*given_ < 1 || *given_ > cases) {
+    throw UsageError(fmt::format("the cases of {} go from 1 to {}", exercise.name, cases));
+  }
+  return *given_ - 1;
+}
+
 FileOption::FileOption(CommandLine& line) {
   line.flag("--solution", solution_, "Take the solution instead of your file");
   line.option("--file", "FILE", file_, "Take this file instead of yours");
@@ -51,6 +67,11 @@ fs::path FileOption::file_for(const Exercise& exercise) const {
     throw Unavailable("this workbook has no solution of " + exercise.name);
   }
   return solution_ ? exercise.solution : exercise.file;
+}
+
+std::string FileOption::words() const {
+  if (!file_.empty()) return " --file " + shell_quoted(file_);
+  return solution_ ? " --solution" : "";
 }
 
 JsonOption::JsonOption(CommandLine& line) {

@@ -38,6 +38,18 @@ class TimeLimitOption {
   std::optional<std::uint64_t> given_;
 };
 
+class CaseOption {
+ public:
+  explicit CaseOption(CommandLine& line);
+  bool given() const { return given_.has_value(); }
+
+  // Counting from 0. Throws UsageError if the exercise has no such case.
+  std::optional<std::size_t> index(const Exercise& exercise) const;
+
+ private:
+  std::optional<std::uint64_t> given_;
+};
+
 // --solution and --file.
 class FileOption {
  public:
@@ -49,6 +61,9 @@ class FileOption {
   bool given() const { return solution_ || !file_.empty(); }
   bool is_solution() const { return solution_; }
   fs::path file_for(const Exercise& exercise) const;
+
+  // The options as they would be typed again, each after a space.
+  std::string words() const;
 
  private:
   bool solution_ = false;

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/installation.hpp"
@@ -16,19 +14,15 @@
 namespace workbook {
 namespace {
 
-// The case asked for, counting from 1; else the measured one; else a small one with a ragged edge.
-std::size_t case_to_run(const Exercise& exercise, std::optional<std::uint64_t> asked) {
+// The case asked for; else the measured one; else a small one with a ragged edge.
+std::size_t case_to_run(const Exercise& exercise, const CaseOption& asked) {
+  if (const std::optional<std::size_t> index = asked.index(exercise)) return *index;
   const std::vector<Case> cases = make_cases(problem_of(exercise), 0);
-  if (asked && (*asked < 1 || *asked > cases.size())) {
-    throw UsageError(fmt::format("the cases of {} go from 1 to {}", exercise.name, cases.size()));
-  }
-  if (asked) return *asked - 1;
   const auto measured = std::find_if(cases.begin(), cases.end(), std::mem_fn(&Case::measured));
   return measured != cases.end() ? measured - cases.begin() : cases.size() / 2;
 }
 
 int run_command(CommandLine& line) {
-  std::optional<std::uint64_t> case_number;
   bool fast = false;
   ProgramOption program(line);
   line.flag("--fast", fast, "On the simulator: optimised, on every core, and with no checks");
@@ -37,7 +31,7 @@ int run_command(CommandLine& line) {
   JsonOption json(line);
   FileOption file(line);
   SeedOption seed(line);
-  line.number("--case", case_number, "Which case of an exercise to run, counting from 1");
+  CaseOption chosen_case(line);
   line.parse();
 
   const Course course = load_course(workbook_home());
@@ -46,7 +40,7 @@ int run_command(CommandLine& line) {
     if (fast) throw UsageError("--fast is for programs: an exercise is always checked");
     file.validate(1);
     CheckSettings settings{backend.choice(), seed.seed(), limit,
-                           case_to_run(*exercise, case_number)};
+                           case_to_run(*exercise, chosen_case)};
     return recorded({"run", {file.file_for(*exercise)}}, [&](RunRecord& record) {
       settings.environment.merge(record.environment());
       const Verdict verdict = check_exercise(*exercise, file.file_for(*exercise), settings);
@@ -58,7 +52,7 @@ int run_command(CommandLine& line) {
   }
 
   const fs::path source = program.file(course);
-  if (file.given() || case_number)
+  if (file.given() || chosen_case.given())
     throw UsageError("--solution, --file and --case are for exercises");
   ProgramSettings settings{.backend = backend.choice(),
                            .arguments = program.arguments(),
