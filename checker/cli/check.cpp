@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/learner.hpp"
 #include "cli/options.hpp"
+#include "cli/provider_option.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
 #include "report/verdict_text.hpp"
@@ -48,12 +49,14 @@ int check_command(CommandLine& line) {
   line.positionals("NAME", names, "Exercises, lectures (such as 5), or all");
   FileOption file(line);
   BackendOption backend(line);
+  ProviderOption provider(line);
   SeedOption seed(line);
   TimeLimitOption time_limit(line);
   line.flag("-v,--verbose", verbose, "Show every case, and the counts");
   JsonOption json(line);
   line.option("--junit", "FILE", junit_file, "Also write the result as JUnit XML");
   line.parse();
+  provider.choose();
 
   const Terminal terminal = json.terminal();
   const Course course = load_course(workbook_home());
@@ -95,7 +98,7 @@ int check_command(CommandLine& line) {
   } else if (single && !file.given() && (status == Status::kFail || status == Status::kTodo)) {
     terminal.line("\nStuck? ./workbook hint " + exercises[0]->name);
   }
-  return static_cast<int>(status);
+  return provider.finish(static_cast<int>(status));
 }
 
 const CommandRegistration kCheck({"check", Topic::kExercises,

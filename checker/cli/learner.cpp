@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "cli/provider_option.hpp"
 #include "course/progress.hpp"
 
 namespace workbook {
@@ -31,6 +32,8 @@ const Exercise* next_exercise(const Course& course, BackendChoice backend, const
 const Exercise& named_or_next(const Course& course, const std::string& name,
                               const Terminal& terminal) {
   if (!name.empty()) return course.exercise(name);
+  ProviderOption saved;  // Which one is next depends on whether a GPU can be had.
+  saved.choose();
   if (const Exercise* next = next_exercise(course, BackendChoice::kAuto, terminal)) return *next;
   throw UsageError("no exercise is left to do here, so name the one that you mean");
 }

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/program_option.hpp"
+#include "cli/provider_option.hpp"
 #include "course/course.hpp"
 #include "grading/program_run.hpp"
 #include "mine/mine.hpp"
@@ -27,12 +28,14 @@ int run_command(CommandLine& line) {
   ProgramOption program(line);
   line.flag("--fast", fast, "On the simulator: optimised, on every core, and with no checks");
   BackendOption backend(line);
+  ProviderOption provider(line);
   TimeLimitOption time_limit(line);
   JsonOption json(line);
   FileOption file(line);
   SeedOption seed(line);
   CaseOption chosen_case(line);
   line.parse();
+  provider.choose();
 
   const Course course = load_course(workbook_home());
   const std::chrono::seconds limit = time_limit.or_else(ProgramSettings{}.time_limit);

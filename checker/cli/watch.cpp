@@ -7,6 +7,7 @@
 #include "cli/keyboard.hpp"
 #include "cli/learner.hpp"
 #include "cli/options.hpp"
+#include "cli/provider_option.hpp"
 #include "report/verdict_text.hpp"
 
 namespace workbook {
@@ -62,6 +63,7 @@ class Watcher {
       if (next == exercise_) break;  // Progress could not be saved.
       exercise_ = next;
     }
+    gpu_machine().release();  // Nobody should pay for a GPU while they think.
     if (exercise_ != nullptr) prompt();
   }
 
@@ -113,15 +115,17 @@ int watch_command(CommandLine& line) {
   std::string name;
   line.positional("NAME", name, "Where to begin; with no name, at the next exercise");
   BackendOption backend(line);
+  ProviderOption provider(line);
   SeedOption seed(line);
   line.parse();
+  provider.choose();
 
   const Course course = load_course(workbook_home());
-  if (backend.choice() == BackendChoice::kGpu && !find_gpu({}).gpu) {
+  if (backend.choice() == BackendChoice::kGpu && !gpu_machine().is_far() && !find_gpu({}).gpu) {
     throw Unavailable("a GPU was asked for, and " + find_gpu({}).obstacle);
   }
   Watcher(course, backend, seed).watch(name.empty() ? nullptr : &course.exercise(name));
-  return 0;
+  return provider.finish(0);
 }
 
 const CommandRegistration kWatch({"watch", Topic::kExercises,
