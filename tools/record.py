@@ -4,6 +4,7 @@
 Markers in lectures/*/README.md say what to record (docs/recording.md has the details):
 
   <!-- output: NAME ARGS -->      fills the ```text block below it from a run on the GPU
+  <!-- output: python3 FILE -->   the same, from a script
   <!-- simulated: NAME ARGS -->   the same, from ./workbook run NAME --backend sim
   <!-- totals: NAME ARGS -->      the same, without the counts for each source line
   <!-- profile: NAME OPTIONS -->  the same, from Nsight Compute with those options
@@ -24,6 +25,7 @@ from pathlib import Path
 
 from recording import RecordError, programs, store, tables
 from recording.lessons import (
+    PYTHON,
     SIMULATOR_KINDS,
     Command,
     Lesson,
@@ -59,7 +61,7 @@ def gpu_commands(lessons: list[Lesson]) -> list[Command]:
 
 def build_all(root: Path, lessons: list[Lesson], built: Path, failures: Failures) -> None:
     programs.mirror(root, built)
-    names = sorted({program_of(command) for command in gpu_commands(lessons)})
+    names = sorted({program_of(command) for command in gpu_commands(lessons)} - {PYTHON})
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         builds = {name: pool.submit(programs.build, root, name, built) for name in names}
     for name, build in builds.items():

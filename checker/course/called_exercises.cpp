@@ -1,7 +1,11 @@
 #include "course/called_exercises.hpp"
 
+#include <fmt/ranges.h>
+
+#include <regex>
 #include <set>
 
+#include "base/errors.hpp"
 #include "simulator/source/source_file.hpp"
 
 namespace workbook {
@@ -29,7 +33,13 @@ std::vector<const Exercise*> exercises_called_by(const Course& course, const fs:
 
   std::vector<const Exercise*> called;
   for (const Exercise& exercise : course.exercises) {
-    if (names.contains(header_name(exercise))) called.push_back(&exercise);
+    if (names.erase(header_name(exercise)) > 0) called.push_back(&exercise);
+  }
+  static const std::regex form(R"(\d\d_\w+/\w+\.cu)");
+  std::erase_if(names, [](const std::string& name) { return !std::regex_match(name, form); });
+  if (!names.empty()) {
+    throw Unavailable(fmt::format("{} calls exercises from lectures that this workbook lacks: {}",
+                                  shown_path(file), fmt::join(names, ", ")));
   }
   return called;
 }

@@ -12,6 +12,7 @@ namespace workbook {
 std::string header_name(const Exercise& exercise);
 
 // Those that the file includes, itself or through headers beside it, in the course's order.
+// Throws Unavailable if it includes one that the workbook was laid out without.
 std::vector<const Exercise*> exercises_called_by(const Course& course, const fs::path& file);
 
 }  // namespace workbook

@@ -14,9 +14,11 @@ TEXT_BLOCK = re.compile(r"\s*^```text\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 SIMULATOR_KINDS = ("simulated", "totals")
 
-# A program's name, then its arguments; or "ncu", its options, and last "./NAME".
+# A program's name, then its arguments; or "ncu", its options, and last "./NAME"; or "python3"
+# and a script's path from the repository's root.
 Command = tuple[str, ...]
 PROFILER = "ncu"
+PYTHON = "python3"
 
 
 def program_of(command: Command) -> str:

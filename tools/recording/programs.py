@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import RecordError
-from .lessons import PROFILER, Command, program_of
+from .lessons import PROFILER, PYTHON, Command, program_of
 
 TIME_LIMIT_S = 900  # Generous, since the first run on the simulator also builds the checker.
 
@@ -62,6 +62,8 @@ def build(root: Path, name: str, folder: Path) -> None:
 
 
 def run_on_gpu(root: Path, command: Command, built: Path, scratch: Path) -> str:
+    if command[0] == PYTHON:
+        return _output_of(command, root)
     name = program_of(command)
     if not (built / name).is_file():
         raise RecordError(f"{name} was not built")
@@ -85,7 +87,7 @@ def run_on_simulator(root: Path, command: Command) -> str:
 
 def workbook_line(command: Command, *options: str) -> list[str]:
     """What a reader types to run the command."""
-    if command[0] == PROFILER:
+    if command[0] in (PROFILER, PYTHON):
         return list(command)
     name, *arguments = command
     return ["./workbook", "run", name, *options, *(["--", *arguments] if arguments else [])]

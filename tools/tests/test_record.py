@@ -59,6 +59,13 @@ class RecordTest(unittest.TestCase):
         self.record()
         self.assertEqual(self.lesson.read_text(), text)
 
+    def test_a_script_is_run_as_it_is_written(self) -> None:
+        (self.lecture / "train.py").write_text("print(6 * 7)")
+        line = "python3 lectures/04_topic/train.py"
+        self.lesson.write_text(LESSON.replace("sweep --size 8", line))
+        self.record()
+        self.assertIn(f"$ {line}   # on Test Card\n42\n", self.lesson.read_text())
+
     def test_works_in_steps_and_the_last_needs_no_gpu(self) -> None:
         self.lesson.write_text(LESSON + '<!-- picture: sky.png from="sweep" -->\n')
         built, saved = str(self.root / "built"), str(self.root / "saved")
