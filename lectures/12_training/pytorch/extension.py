@@ -3,7 +3,6 @@
 import importlib
 import importlib.util
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -38,11 +37,7 @@ def require_tools() -> None:
 
 def gather_mine(folder: Path) -> Path:
     """Has the checker fill a folder with the learner's kernels, wherever those pass."""
-    launcher = ROOT / "workbook"
-    checker = launcher if launcher.exists() else shutil.which("checker")
-    if checker is None:
-        unavailable("--mine needs ./workbook, to check your files")
-    command = [checker, "mine", HERE / "kernels.cu", "-o", folder]
+    command = [str(ROOT / "workbook"), "mine", str(HERE / "kernels.cu"), "-o", str(folder)]
     done = subprocess.run(command, env={**os.environ, "WORKBOOK_HOME": str(ROOT)}, check=False)
     if done.returncode != 0:
         sys.exit(done.returncode)
