@@ -7,15 +7,13 @@
 #include "reductions.cuh"
 #include "shape_rules.cuh"
 
-constexpr int kWarps = 8;
-constexpr int kBlockSize = kWarps * kWarpSize;
-
-__global__ void __launch_bounds__(kBlockSize)
+template <int kWarps>
+__global__ void __launch_bounds__(kWarps* kWarpSize)
     gemv_kernel(const bf16* __restrict__ matrix, const bf16* __restrict__ x, bf16* y, int cols) {
   const Pack* row = reinterpret_cast<const Pack*>(matrix + size_t(blockIdx.x) * cols);
   float sum = 0;
 #pragma unroll 2
-  for (int at = threadIdx.x; at < cols / kPackSize; at += kBlockSize) {
+  for (int at = threadIdx.x; at < cols / kPackSize; at += kWarps * kWarpSize) {
     // __ldcs tells the caches that nobody will want these bytes again. Every block wants x.
     const Float8 weights = unpack(__ldcs(row + at));
     const Float8 inputs = load8(x + at * kPackSize);
@@ -35,6 +33,10 @@ __global__ void __launch_bounds__(kBlockSize)
 
 void solve(const bf16* matrix, const bf16* x, bf16* y, int rows, int cols, cudaStream_t stream) {
   require_multiple("cols", cols, kPackSize);
-  gemv_kernel<<<rows, kBlockSize, 0, stream>>>(matrix, x, y, cols);
+  if (cols < 2048) {  // A row so short would leave many of 256 threads with nothing to load.
+    gemv_kernel<1><<<rows, kWarpSize, 0, stream>>>(matrix, x, y, cols);
+  } else {
+    gemv_kernel<8><<<rows, 8 * kWarpSize, 0, stream>>>(matrix, x, y, cols);
+  }
   CHECK_CUDA(cudaGetLastError());
 }
