@@ -1,4 +1,5 @@
-// Causal attention: out = softmax(q · kᵀ / sqrt(head_dim)) · v over each token's own past
+// Causal attention: out = softmax(q · kᵀ / sqrt(head_dim)) · v over each token's own past, for
+// whole sequences, and for the last token alone
 
 #include "problems/problem.hpp"
 
@@ -20,10 +21,11 @@ Index key_start(Sizes sizes, Index query, Index token) {
   return ((sequence * sizes.tokens + token) * sizes.kv_heads + kv_head) * sizes.head_dim;
 }
 
-// The softmax of one query's scores.
-std::vector<Approx> weights_of(Sizes sizes, const Array& q, const Array& k, Index query) {
+// The softmax of one query's scores. Its vector is row `row` of q.
+std::vector<Approx> weights_of(Sizes sizes, const Array& q, const Array& k, Index query,
+                               Index row) {
   std::vector<double> mine(sizes.head_dim);
-  for (int dim = 0; dim < sizes.head_dim; ++dim) mine[dim] = q[query * sizes.head_dim + dim];
+  for (int dim = 0; dim < sizes.head_dim; ++dim) mine[dim] = q(row, dim);
 
   std::vector<Approx> weights(query / sizes.heads % sizes.tokens + 1);
   const auto keys = std::ssize(weights);
@@ -51,6 +53,22 @@ std::vector<Approx> weights_of(Sizes sizes, const Array& q, const Array& k, Inde
   return weights;
 }
 
+// The outputs for the rows of q, which are the queries from number `first` on.
+Reference blends(Sizes sizes, const Array& q, const Array& k, const Array& v, Index first) {
+  const auto weights =
+      remembering([=](Index row) { return weights_of(sizes, q, k, first + row, row); });
+  return [=](Index i) {
+    const Index row = i / sizes.head_dim;
+    Sum blend;
+    Index token = 0;
+    for (const Approx& weight : weights(row)) {
+      const Index start = key_start(sizes, first + row, token++);
+      blend += kept_as(kBf16, weight) * v[start + i % sizes.head_dim];
+    }
+    return blend.total(2 * token);
+  };
+}
+
 void attention_of(Case& c, Sizes sizes, const Values& queries, const Values& keys) {
   const auto [batch, tokens, heads, kv_heads, head_dim] = sizes;
   const auto q = c.input("q", kBf16, {batch, tokens, heads, head_dim}, queries);
@@ -66,28 +84,21 @@ void attention_of(Case& c, Sizes sizes, const Values& queries, const Values& key
   // Two products of two FLOPs a term, for the half of the scores that are not masked.
   c.set_work({.bytes = 2.0 * static_cast<double>(q.bytes() + k.bytes()),
               .flops = 2.0 * static_cast<double>(q.size()) * tokens});
-
-  const auto weights = remembering([=](Index query) { return weights_of(sizes, q, k, query); });
-  c.expect(out, [=](Index i) {
-    const Index query = i / sizes.head_dim;
-    Sum blend;
-    Index token = 0;
-    for (const Approx& weight : weights(query)) {
-      blend += kept_as(kBf16, weight) * v[key_start(sizes, query, token++) + i % sizes.head_dim];
-    }
-    return blend.total(2 * token);
-  });
+  c.expect(out, blends(sizes, q, k, v, 0));
 }
 
 // Scores spread over several units, so that a few keys decide each answer and none can be lost.
 void attention(Case& c, Sizes sizes) { attention_of(c, sizes, uniform(-3, 3), uniform(-3, 3)); }
 
-// Every score is above 100, or every one is below -100.
-void far_from_zero(Case& c, Sizes sizes) {
-  const Generator queries = [sizes](Index i, Random& random) {
+// With keys from 4 to 6, a query's every score is above 100, or every one is below -100.
+Generator far_queries(Sizes sizes) {
+  return [sizes](Index i, Random& random) {
     return (i / sizes.head_dim % 2 == 0 ? 1 : -1) * random.uniform(4, 6);
   };
-  attention_of(c, sizes, queries, uniform(4, 6));
+}
+
+void far_from_zero(Case& c, Sizes sizes) {
+  attention_of(c, sizes, far_queries(sizes), uniform(4, 6));
   c.note("scores far from zero");
 }
 
@@ -118,9 +129,56 @@ void hopper_cases(Cases& cases) {
   cases.add(far_from_zero, Sizes{1, 260, 1, 1, 128});
 }
 
+// A cache with room for a few more tokens. Those rows hold NaN, which spoils any sum that they
+// join.
+Array cache(Case& c, const char* name, Sizes sizes, double low, double high) {
+  const Index filled = Index{sizes.tokens} * sizes.kv_heads * sizes.head_dim;
+  return c.input(
+      name, kBf16, {sizes.tokens + 3, sizes.kv_heads, sizes.head_dim},
+      [=](Index i, Random& random) { return i < filled ? random.uniform(low, high) : NAN; });
+}
+
+void decode_of(Case& c, Sizes sizes, const Values& queries, double lowest_key, double highest_key) {
+  const auto q = c.input("q", kBf16, {sizes.heads, sizes.head_dim}, queries);
+  const Array k = cache(c, "k_cache", sizes, lowest_key, highest_key);
+  const Array v = cache(c, "v_cache", sizes, -1, 1);
+  c.input("length", kI32, {1}, integers(sizes.tokens, sizes.tokens));
+  const auto out = c.output("out", kBf16, {sizes.heads, sizes.head_dim});
+  c.scalar("heads", sizes.heads);
+  c.scalar("kv_heads", sizes.kv_heads);
+  c.scalar("head_dim", sizes.head_dim);
+  c.scratch(Index{sizes.heads} << 16);
+  c.stream();
+  c.note(("*length = " + std::to_string(sizes.tokens)).c_str());
+  c.expect(out, blends(sizes, q, k, v, Index{sizes.tokens - 1} * sizes.heads));
+}
+
+void decode(Case& c, Sizes sizes) { decode_of(c, sizes, uniform(-3, 3), -3, 3); }
+
+void decode_cases(Cases& cases) {
+  for (const Sizes sizes : {Sizes{1, 1, 1, 1, 64},
+                            {1, 2, 1, 1, 128},
+                            {1, 5, 6, 2, 64},
+                            {1, 33, 2, 2, 128},
+                            {1, 257, 3, 1, 128},
+                            {1, 1031, 1, 1, 64}}) {
+    cases.add(decode, sizes);
+  }
+  cases.add([](Case& c) {
+    const Sizes sizes = {1, 41, 2, 1, 64};
+    decode_of(c, sizes, far_queries(sizes), 4, 6);
+    c.note("scores far from zero");
+  });
+  cases.add([](Case& c) {
+    decode(c, {1, 1024, 2, 1, 128});
+    c.measure();
+  });
+}
+
 void benchmarks(Cases& cases) { cases.add(attention, Sizes{4, 4096, 16, 16, 128}); }
 
 const Registration streaming({.name = "attention_streaming", .cases = streaming_cases});
+const Registration decoding({.name = "attention_decode", .cases = decode_cases});
 const Registration hopper(
     {.name = "attention_hopper", .cases = hopper_cases, .benchmarks = benchmarks, .baseline = ""});
 
