@@ -22,6 +22,9 @@ function(gpu_program name source text)
   if(text MATCHES "#include \"image.h\"")
     target_link_libraries(${name} PRIVATE workbook_image)
   endif()
+  if(text MATCHES "#include \"host/")
+    target_link_libraries(${name} PRIVATE workbook_host)
+  endif()
   foreach(library cublas cufft)
     if(text MATCHES "#include <${library}")
       target_link_libraries(${name} PRIVATE ${library})
@@ -31,16 +34,19 @@ function(gpu_program name source text)
 endfunction()
 
 function(simulated_program name source text)
-  set(libraries "")
+  set(extras "")
   if(text MATCHES "#include \"image.h\"")
-    set(libraries $<TARGET_FILE:workbook_image>)
+    list(APPEND extras $<TARGET_FILE:workbook_image>)
+  endif()
+  if(text MATCHES "#include \"host/") # A real model is far too large to run with the checks.
+    list(APPEND extras $<TARGET_FILE:workbook_host> --fast)
   endif()
   # simcc is quick enough to run every time, which spares tracking the headers. The program has the
   # target's name, so it cannot also be named as an output.
   add_custom_target(
     ${name}
     COMMAND simcc "${source}" -I "${PROJECT_SOURCE_DIR}/common" -I "${PROJECT_SOURCE_DIR}/solutions"
-            ${libraries} -o "${PROJECT_BINARY_DIR}/${name}"
+            ${extras} -o "${PROJECT_BINARY_DIR}/${name}"
     COMMENT "Building ${name} for the simulator"
     VERBATIM)
   if(NOT text MATCHES "#include <(thrust/|cub/|cublas|cufft)|=sm_[0-9]+a")
@@ -69,7 +75,9 @@ list(FILTER programs EXCLUDE REGEX "/[.#][^/]*$") # Editors' lock files.
 foreach(source IN LISTS programs)
   get_filename_component(name "${source}" NAME_WE)
   read_with_local_headers("${source}" text)
-  if(CMAKE_CUDA_COMPILER)
+  if(text MATCHES "#include \"host/" AND NOT TARGET workbook_host)
+    continue()
+  elseif(CMAKE_CUDA_COMPILER)
     gpu_program(${name} "${source}" "${text}")
   else()
     simulated_program(${name} "${source}" "${text}")

@@ -1,11 +1,21 @@
 #include "options.h"
 
 #include <CLI/CLI.hpp>
+#include <iostream>
 
 namespace host {
+namespace {
+
+constexpr int kExitUsage = 64;
+
+[[noreturn]] void wrong_usage(const std::string& message) {
+  std::cerr << message << '\n';
+  std::exit(kExitUsage);
+}
+
+}  // namespace
 
 Options parse_options(int argc, char** argv) {
-  constexpr int kExitUsage = 64;
   constexpr int kMostTokens = 1 << 20;
   Options options;
   Sampling& sampling = options.sampling;
@@ -29,13 +39,43 @@ Options parse_options(int argc, char** argv) {
       ->check(CLI::Range(1, kMostTokens));
   app.add_option("--context", options.context, "The tokens that the KV cache has room for")
       ->check(CLI::Range(2, kMostTokens));
+  app.add_flag("--int8", options.int8, "Round the weights to one byte each");
+  app.add_flag("--no-graph", options.no_graph, "Launch each kernel by itself");
+
+  auto* timed =
+      app.add_option("--time", options.timed_tokens, "Time the writing of so many tokens");
+  timed->check(CLI::Range(1, kMostTokens))->needs(model)->excludes(prompt, serve);
+  auto* logits = app.add_option("--logits", options.logits_of,
+                                "Print a line of logits after each of these token ids");
+  logits->delimiter(',')->type_name("ID,ID")->needs(model)->excludes(prompt, serve, timed);
+  app.add_flag("--random-weights", options.random_weights,
+               "For --time or --logits: read only the model's config.json")
+      ->needs(model);
 
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     std::exit(app.exit(error) == 0 ? 0 : kExitUsage);
   }
+  if (model->count() > 0 && options.model.empty()) wrong_usage("--model needs a folder's name");
+  if (options.random_weights && !options.is_trial()) {
+    wrong_usage("--random-weights needs --time or --logits: such a model has nothing to say");
+  }
   return options;
+}
+
+void check_trial(const Config& config, const Options& options, int context) {
+  const int tokens = std::max(options.timed_tokens, static_cast<int>(options.logits_of.size()));
+  if (tokens > context) {
+    wrong_usage(std::to_string(tokens) + " tokens do not fit in a context of " +
+                std::to_string(context) + ". For this model, --context can be up to " +
+                std::to_string(config.positions));
+  }
+  for (const int token : options.logits_of) {
+    if (token >= 0 && token < config.vocabulary) continue;
+    wrong_usage("--logits: there is no token " + std::to_string(token) +
+                ". This model's go from 0 to " + std::to_string(config.vocabulary - 1));
+  }
 }
 
 }  // namespace host
