@@ -1,6 +1,5 @@
 // What a model costs in bytes: to hold, which decides whether it fits, and to read for each token,
-// which decides how fast it can talk. They are doubles, since a damaged config can ask for
-// anything.
+// which decides how fast it can talk. Doubles hold whatever a damaged config asks for.
 #pragma once
 
 #include <algorithm>

@@ -37,8 +37,8 @@ __global__ void gemv_int8_kernel(const int8_t* __restrict__ matrix, const float*
       const size_t row = min(first_row + r, rows - 1);
       const uint4 bytes = __ldcs(reinterpret_cast<const uint4*>(matrix + row * cols + col));
       const Float8 low = widen(bytes.x, bytes.y), high = widen(bytes.z, bytes.w);
-      for (int i = 0; i < kPackSize; ++i)
-        sums[r] = sums[r] + low[i] * x_low[i] + high[i] * x_high[i];
+      for (int i = 0; i < kPackSize; ++i) sums[r] += low[i] * x_low[i];
+      for (int i = 0; i < kPackSize; ++i) sums[r] += high[i] * x_high[i];
     }
   }
 
