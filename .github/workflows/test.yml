@@ -31,7 +31,7 @@ jobs:
       image: debian:12
       options: --privileged --init
     steps:
-      - run: apt-get update -qq && apt-get install -y -qq git curl
+      - run: apt-get update -qq && apt-get install -y -qq git curl bzip2
       - uses: actions/checkout@v4
       - name: Install the CUDA Toolkit
         run: |
@@ -41,4 +41,7 @@ jobs:
           apt-get update -qq
           apt-get install -y -qq cuda-compiler-13-0 cuda-libraries-dev-13-0 cuda-nvtx-13-0
           echo /usr/local/cuda-13.0/bin >> "$GITHUB_PATH"
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
       - run: .ci/run
