@@ -109,10 +109,16 @@ std::string counts_section(const Verdict& verdict, const Terminal& terminal) {
 
 }  // namespace
 
+std::string describe_headline(const Verdict& verdict, const Terminal& terminal) {
+  const std::string what = shown_path(verdict.file) + graded_on(verdict);
+  if (verdict.exercise.empty())
+    return fmt::format("{} {}\n", badge(verdict.status, terminal), what);
+  return fmt::format("{} {}: {} (seed {})\n", badge(verdict.status, terminal),
+                     terminal.styled(Style::kBold, verdict.exercise), what, verdict.seed);
+}
+
 std::string describe_check(const Verdict& verdict, Detail detail, const Terminal& terminal) {
-  std::string text = fmt::format("{} {}: {}{} (seed {})\n", badge(verdict.status, terminal),
-                                 terminal.styled(Style::kBold, verdict.exercise),
-                                 shown_path(verdict.file), graded_on(verdict), verdict.seed);
+  std::string text = describe_headline(verdict, terminal);
   if (detail == Detail::kBrief && verdict.status != Status::kFail) {
     return verdict.status == Status::kTodo ? text : text + trouble(verdict, terminal.has_colour());
   }
@@ -139,8 +145,7 @@ std::string describe_run(const Verdict& verdict, const Terminal& terminal) {
   };
   if (verdict.status == Status::kPass) add_section(counts_section(verdict, terminal));
   add_section(trouble(verdict, terminal.has_colour()));
-  add_section(fmt::format("{} {}{}\n", badge(verdict.status, terminal), shown_path(verdict.file),
-                          graded_on(verdict)));
+  add_section(describe_headline(verdict, terminal));
   return text + describe_skipped(verdict, terminal);
 }
 

@@ -14,6 +14,9 @@ enum class Detail {
   kVerbose,  // Every case, the program's output and the counts too.
 };
 
+// One line: the status, what was graded, and on what.
+std::string describe_headline(const Verdict& verdict, const Terminal& terminal);
+
 // A check: what was graded, on what, and all that there is to say of it.
 std::string describe_check(const Verdict& verdict, Detail detail, const Terminal& terminal);
 

@@ -1,0 +1,91 @@
+#include "page/contents.hpp"
+
+#include <algorithm>
+
+namespace workbook {
+namespace {
+
+// Grading takes it that the user chose the simulator, and says so where a GPU is missed.
+void explain_backend(Verdict& verdict) {
+  const auto reword = [](std::string& text) {
+    constexpr std::string_view kChosen = "--backend sim was given";
+    const std::size_t at = text.find(kChosen);
+    if (at != std::string::npos) text.replace(at, kChosen.size(), "only the simulator can draw");
+  };
+  reword(verdict.reason);
+  std::for_each(verdict.skipped.begin(), verdict.skipped.end(), reword);
+}
+
+std::optional<Totals> solution_totals(const Exercise& exercise, const Verdict& verdict,
+                                      CheckSettings settings) {
+  std::error_code error;
+  if (verdict.kernels.empty() || !fs::is_regular_file(exercise.solution, error) ||
+      fs::equivalent(exercise.solution, verdict.file, error)) {
+    return std::nullopt;
+  }
+  const auto shown = std::find_if(verdict.cases.begin(), verdict.cases.end(),
+                                  [&](const auto& c) { return c.label == verdict.shown_case; });
+  if (shown == verdict.cases.end()) return std::nullopt;
+  settings.only_case = settings.only_case.value_or(shown - verdict.cases.begin());
+
+  const Verdict solved = check_exercise(exercise, exercise.solution, settings);
+  if (solved.status != Status::kPass) return std::nullopt;
+  Totals totals;
+  for (const sim::KernelCounts& kernel : solved.kernels) {
+    totals.launches += kernel.launches;
+    totals.counts += kernel.counts;
+  }
+  return totals;
+}
+
+// A row has a rate. Its bytes and FLOPs come from the problem's benchmark of that shape.
+std::optional<Roofline> roofline_of(const Exercise& exercise, const fs::path& file) {
+  std::optional<PastBench> bench = latest_bench(exercise.name, file);
+  if (!bench) return std::nullopt;
+  Roofline roofline{std::move(*bench)};
+  const Problem& problem = problem_of(exercise);
+  for (std::size_t shape = 0; shape < count_benchmarks(problem); ++shape) {
+    const Case c = make_benchmark(problem, shape, 0, 0);
+    for (const BenchRow& row : roofline.bench.report.rows) {
+      if (row.shape == c.label()) roofline.points.push_back({row, c.work()});
+    }
+  }
+  if (roofline.points.empty()) return std::nullopt;
+  return roofline;
+}
+
+}  // namespace
+
+PageContents exercise_contents(const Exercise& exercise, const fs::path& file,
+                               CheckSettings settings) {
+  settings.backend = BackendChoice::kSimulator;
+  PageContents page;
+  CheckSettings sampled = settings;
+  sampled.environment[sim::kSamplingVariable] = "1";
+  sampled.inspect = [&](std::span<const Case> cases, const Trial& trial) {
+    page.map = map_wrong_output(cases, trial);
+  };
+  page.verdict = check_exercise(exercise, file, sampled);
+  page.exit_code = static_cast<int>(page.verdict.status);
+  explain_backend(page.verdict);
+
+  // Outputs that a fault has spoilt are no mistake of their own.
+  const auto is_wrong = [](const Failure& each) { return each.kind == FailureKind::kWrongAnswer; };
+  if (std::none_of(page.verdict.failures.begin(), page.verdict.failures.end(), is_wrong)) {
+    page.map.reset();
+  }
+  page.solution = solution_totals(exercise, page.verdict, settings);
+  page.roofline = roofline_of(exercise, file);
+  return page;
+}
+
+PageContents program_contents(const fs::path& file, ProgramSettings settings) {
+  settings.backend = BackendChoice::kSimulator;
+  settings.environment[sim::kSamplingVariable] = "1";
+  const ProgramVerdict verdict = run_program(file, settings);
+  PageContents page{static_cast<const Verdict&>(verdict), verdict.exit_code};
+  explain_backend(page.verdict);
+  return page;
+}
+
+}  // namespace workbook
