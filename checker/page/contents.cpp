@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/installation.hpp"
+
 namespace workbook {
 namespace {
 
@@ -14,6 +16,32 @@ void explain_backend(Verdict& verdict) {
   };
   reword(verdict.reason);
   std::for_each(verdict.skipped.begin(), verdict.skipped.end(), reword);
+}
+
+bool is_a_solution(const fs::path& file) {
+  std::error_code ignored;
+  return fs::equivalent(file.parent_path().parent_path(), workbook_home() / "solutions", ignored);
+}
+
+// The last lectures' programs include the solutions' kernels, which a page must not give away.
+void leave_out_solutions(Verdict& verdict) {
+  if (is_a_solution(verdict.file)) return;
+  const auto is_secret = [](const auto& place) { return is_a_solution(place.file); };
+  std::size_t lines = 0;
+  for (sim::KernelCounts& kernel : verdict.kernels) {
+    lines += std::erase_if(kernel.lines, is_secret);
+    std::erase_if(kernel.samples, [&](const sim::Sample& sample) {
+      return is_secret(sample.at) ||
+             std::any_of(sample.ways.begin(), sample.ways.end(),
+                         [&](const auto& way) { return is_secret(way.to); });
+    });
+  }
+  for (sim::Fault& fault : verdict.faults) {
+    if (std::erase_if(fault.related, is_secret) > 0 || is_secret(fault)) fault.race.reset();
+    if (is_secret(fault)) fault.line = 0;
+  }
+  if (lines > 0)
+    verdict.skipped.emplace_back("the solutions' lines: --mine draws your own kernels");
 }
 
 std::optional<Totals> solution_totals(const Exercise& exercise, const Verdict& verdict,
@@ -85,6 +113,7 @@ PageContents program_contents(const fs::path& file, ProgramSettings settings) {
   const ProgramVerdict verdict = run_program(file, settings);
   PageContents page{static_cast<const Verdict&>(verdict), verdict.exit_code};
   explain_backend(page.verdict);
+  leave_out_solutions(page.verdict);
   return page;
 }
 

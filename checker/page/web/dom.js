@@ -36,6 +36,12 @@ const code = (text) => html("code", {}, text);
 const note = (...words) => html("p", { class: "note" }, words);
 const label = (x, y, style, text) => svg("text", { x, y, class: style }, String(text));
 
+// Advice puts names from the program between backticks.
+function advice(text) {
+  const parts = text.split("`").map((part, i) => (i % 2 ? code(part) : part));
+  return text && html("p", { class: "advice" }, parts);
+}
+
 // legend(["good", "used"], ["waste", "not used"])
 function legend(...entries) {
   const entry = ([style, words]) => html("span", {}, html("i", { class: style }), words);

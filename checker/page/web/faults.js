@@ -7,10 +7,10 @@ const RACE_WORDS = {
 };
 
 function raceOutcome(first, second) {
-  if (first.writes && second.writes) return `The value that stays is that of ${second.name}.`;
+  if (first.writes && second.writes) return `its value is lost, and that of ${second.name} stays.`;
   return first.writes
-    ? `${capitalised(second.name)} gets the new value.`
-    : `${capitalised(first.name)} gets the old value, whatever that was.`;
+    ? `${second.name} gets the new value.`
+    : "it gets the old value, whatever that was.";
 }
 
 // One order in which the two accesses can happen. Each contender keeps its own track.
@@ -19,7 +19,13 @@ function timeline(race, first, second) {
   const bound = (place, otherwise, style) => {
     const line = lineAt(place);
     if (!line) return html("div", { class: `bound ${style}` }, otherwise);
-    return html("div", { class: `bound barrier ${style}` }, "barrier", html("br", {}), `line ${line.number}`);
+    return html(
+      "div",
+      { class: `bound barrier ${style}` },
+      "barrier",
+      html("br", {}),
+      `line ${line.number}`,
+    );
   };
   const track = (contender, row) => {
     const line = lineAt(contender.at);
@@ -30,7 +36,9 @@ function timeline(race, first, second) {
       html("div", { class: `track ${row}` }),
       html(
         "div",
-        { class: `deed ${row} ${contender === first ? "early" : "late"} ${contender.writes ? "writes" : ""}` },
+        {
+          class: `deed ${row} ${contender === first ? "early" : "late"} ${contender.writes ? "writes" : ""}`,
+        },
         html("b", {}, contender.writes ? "writes " : "reads ", code(race.element)),
         line && `line ${line.number}`,
       ),
@@ -43,7 +51,7 @@ function timeline(race, first, second) {
   return html(
     "div",
     { class: "order" },
-    html("p", {}, html("b", {}, `If ${first.name} is first: `), raceOutcome(first, second)),
+    html("p", {}, html("b", {}, `If ${first.name} is first, `), raceOutcome(first, second)),
     html(
       "div",
       { class: "drawing" },
@@ -58,12 +66,18 @@ function timeline(race, first, second) {
   );
 }
 
-function racePicture(race) {
-  const [one, other] = race.contenders;
+function racePicture(scene) {
+  const contenders = [...scene.contenders].sort((a, b) => b.writes - a.writes); // A writer on top.
+  const race = { ...scene, contenders };
+  const [one, other] = contenders;
   const who = race.scope === "streams" ? "Two pieces of work" : "Two threads";
   return {
-    sentence: [`${who} use `, code(race.element), ", and nothing makes one wait for the other. " +
-      "Time runs to the right, and either order can happen."],
+    sentence: [
+      `${who} use `,
+      code(race.element),
+      ", and nothing makes one wait for the other. " +
+        "Time runs to the right, and either order can happen.",
+    ],
     body: [timeline(race, one, other), timeline(race, other, one)],
   };
 }
@@ -88,23 +102,35 @@ function overrunPicture({ array, length, index, farthest }) {
   const distance = counted(isBefore ? -index : index - length + 1, "place");
   const where = isBefore ? "before the first element" : "after the last element";
   return {
-    sentence: [`Index ${index} lies ${distance} ${where} of `, code(array), ".",
-      farthest !== index && ` Other accesses go as far as index ${farthest}.`],
-    body: html("div", { class: "drawing" },
-      html("div", { class: "overrun" }, isBefore ? stretches.reverse() : stretches)),
+    sentence: [
+      `Index ${index} lies ${distance} ${where} of `,
+      code(array),
+      ".",
+      farthest !== index && ` Other accesses go as far as index ${farthest}.`,
+    ],
+    body: html(
+      "div",
+      { class: "drawing" },
+      html("div", { class: "overrun" }, isBefore ? stretches.reverse() : stretches),
+    ),
   };
 }
 
 function faultCard(fault) {
-  const picture = (fault.race && racePicture(fault.race)) ?? (fault.overrun && overrunPicture(fault.overrun));
+  const picture =
+    (fault.race && racePicture(fault.race)) ?? (fault.overrun && overrunPicture(fault.overrun));
   const message = `${fault.message}${/[.?]$/.test(fault.message) ? "" : "."}`;
   return html(
     "figure",
     { class: "card fault" },
-    html("h3", {}, html("span", {}, capitalised(fault.title)),
-      html("span", { class: "figure costly" }, fault.severity)),
+    html(
+      "h3",
+      {},
+      html("span", {}, capitalised(fault.title)),
+      html("span", { class: "figure costly" }, fault.severity),
+    ),
     html("p", { class: "sentence" }, picture?.sentence ?? message),
     picture && [picture.body, note("In the simulator's words: ", message)],
-    fault.advice && html("p", { class: "advice" }, fault.advice),
+    advice(fault.advice),
   );
 }

@@ -79,6 +79,11 @@ function barrierPicture(barrier) {
     figure: `${waiting} of ${counted(present, "lane")}`,
     isCostly: waiting !== present,
     sentence,
-    body: drawing(PICTURE_WIDTH, 28, sentence, laneRow(barrier, barrier.lanes, 2, "waiting", "good")),
+    body: drawing(
+      PICTURE_WIDTH,
+      28,
+      sentence,
+      laneRow(barrier, barrier.lanes, 2, "waiting", "good"),
+    ),
   };
 }

@@ -10,14 +10,17 @@ const result = data.result;
 
 const sources = data.sources.map(({ file, text }) => ({
   file,
-  lines: text.replace(/\n$/, "").split("\n").map((text, index) => ({
-    file,
-    number: index + 1,
-    text,
-    remarks: [], // What is wrong here, in a few words.
-    faults: [],
-    visits: [], // One for each kernel that ran the line: its counts and its samples.
-  })),
+  lines: text
+    .replace(/\n$/, "")
+    .split("\n")
+    .map((text, index) => ({
+      file,
+      number: index + 1,
+      text,
+      remarks: [], // What is wrong here, in a few words.
+      faults: [],
+      visits: [], // One for each kernel that ran the line: its counts and its samples.
+    })),
 }));
 
 const lineIn = (file, number) => sources.find((each) => each.file === file)?.lines[number - 1];
@@ -32,7 +35,8 @@ function visitOf(line, kernel) {
 }
 
 result.kernels.forEach((kernel, k) => {
-  for (const counts of kernel.lines) visitOf(lineIn(counts.file, counts.line), kernel).counts = counts;
+  for (const counts of kernel.lines)
+    visitOf(lineIn(counts.file, counts.line), kernel).counts = counts;
   for (const sample of data.samples[k]) visitOf(lineAt(sample.at), kernel).samples.push(sample);
 });
 
@@ -52,9 +56,12 @@ for (const fault of faults) {
 function linesNamedIn(text, suffix) {
   const name = result.file.split("/").pop();
   const rests = text.split(`${name}:`).slice(1);
-  return rests.map((rest) => rest.match(suffix)).filter(Boolean).map((match) => {
-    return { line: sources[0].lines[match[1] - 1], words: match[2] };
-  });
+  return rests
+    .map((rest) => rest.match(suffix))
+    .filter(Boolean)
+    .map((match) => {
+      return { line: sources[0].lines[match[1] - 1], words: match[2] };
+    });
 }
 
 for (const failure of result.failures) {
@@ -112,13 +119,16 @@ function interestOf(visit) {
   return 10 * waste + traffic;
 }
 
-// An error's line, else the line that a budget blames, else the one that wastes or moves the most.
+// An error's line, else the line that a budget blames, else one that writes the wrong output, else
+// the one that wastes or moves the most.
 function mostTellingLine() {
   const errors = faults.filter((fault) => fault.severity === "error");
   const blamed = [...errors, ...result.failures].map((each) => lineIn(each.file, each.line));
   const visits = allLines.flatMap((line) => line.visits);
+  const writesOutput = (sample) => sample.kind !== "load" && sample.array === data.map.array;
   return (
     blamed.find(Boolean) ??
+    (data.map && visits.find((visit) => visit.samples.some(writesOutput))?.line) ??
     best(visits.reverse(), interestOf)?.line ??
     allLines.find((line) => line.remarks.length > 0)
   );

@@ -75,9 +75,16 @@ function mapPicture(map, layout) {
 
   const picture = svg(
     "svg",
-    { class: "map", viewBox: `-2 -2 ${columns * size + 4} ${rows * size + 4}`,
-      width: columns * size + 4, tabindex: 0, role: "img", pointermove, keydown,
-      "aria-label": `A map of ${map.array}. The arrow keys move from element to element.` },
+    {
+      class: "map",
+      viewBox: `-2 -2 ${columns * size + 4} ${rows * size + 4}`,
+      width: columns * size + 4,
+      tabindex: 0,
+      role: "img",
+      pointermove,
+      keydown,
+      "aria-label": `A map of ${map.array}. The arrow keys move from element to element.`,
+    },
     Object.entries(STATES).map(([state, name]) => svg("path", { class: name, d: paths[state] })),
     svg("path", { class: "edges", d: paths.edges }),
     cursor,
@@ -99,7 +106,8 @@ function imagePictures(map, { cells, channels }) {
     return html("figure", {}, html("figcaption", {}, caption), canvas);
   };
   // The least difference is drawn well clear of black, so that being off by one shows.
-  const difference = (i) => (map.states[i] === "r" ? 0 : 96 + Math.abs(map.got[i] - map.expected[i]));
+  const difference = (i) =>
+    map.states[i] === "r" ? 0 : 96 + Math.abs(map.got[i] - map.expected[i]);
   return html(
     "div",
     { class: "images" },
@@ -117,9 +125,15 @@ function showOutputs(map) {
   setChildren(
     byId("outputs"),
     html("h2", {}, "What became of ", code(map.array), `, with ${map.shownCase}`),
-    html("p", { class: "sentence" },
+    html(
+      "p",
+      { class: "sentence" },
       `Each square is one ${map.channels ? "pixel" : "element"}, ${arrangement}. `,
-      "Point at one to see its value. ", map.states.length < total && stretch),
+      "Point at one to see its value. ",
+      map.shownCase !== result.shown_case &&
+        "This case is larger than the one above, so that the pattern shows. ",
+      map.states.length < total && stretch,
+    ),
     legend(
       ["right", `${commas(total - map.wrong)} right`],
       ["wrong", `${commas(map.wrong - map.unwritten)} wrong`],

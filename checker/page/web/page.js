@@ -12,11 +12,15 @@ function troubleItem(trouble) {
   return html(
     "div",
     { class: "trouble" },
-    html("b", {}, trouble.severity === "warning" ? `Warning: ${trouble.title}` : capitalised(trouble.title)),
+    html(
+      "b",
+      {},
+      trouble.severity === "warning" ? `Warning: ${trouble.title}` : capitalised(trouble.title),
+    ),
     line && html("button", { click: () => goTo(line) }, `line ${line.number}`),
     !isDrawnElsewhere && [
       html(trouble.kind === "compile-error" ? "pre" : "p", {}, trouble.message),
-      trouble.advice && html("p", { class: "advice" }, trouble.advice),
+      advice(trouble.advice),
     ],
   );
 }
@@ -52,8 +56,14 @@ function showVerdict() {
   document.title = `${name}: ${status}`;
   setChildren(
     byId("verdict"),
-    html("div", { class: "headline" }, html("span", { class: `badge ${result.status}` }, status),
-      html("h1", {}, name), note(circumstances.filter(Boolean).join(", ")), themeButton()),
+    html(
+      "div",
+      { class: "headline" },
+      html("span", { class: `badge ${result.status}` }, status),
+      html("h1", {}, name),
+      note(circumstances.filter(Boolean).join(", ")),
+      themeButton(),
+    ),
     troubles.map(troubleItem),
     reason && html("div", { class: "trouble" }, html("p", {}, reason)),
   );
@@ -72,9 +82,14 @@ function samplingNote(kernel, k) {
   const made = sum(TRAFFIC, ([memory, kind]) => kernel[`${memory}_${kind}_requests`]);
   const kept = data.samples[k].filter((sample) => ["load", "store"].includes(sample.kind));
   const warps = new Set(kept.map((sample) => `${sample.launch} ${sample.block} ${sample.warp}`));
-  return html("li", {}, code(kernel.name), `, ${counted(kernel.launches, "launch", "launches")}: ` +
-    `${commas(kept.length)} of its ${counted(made, "load or store", "loads and stores")}, ` +
-    `from ${counted(warps.size, "warp")}`);
+  return html(
+    "li",
+    {},
+    code(kernel.name),
+    `, ${counted(kernel.launches, "launch", "launches")}: ` +
+      `${commas(kept.length)} of its ${counted(made, "load or store", "loads and stores")}, ` +
+      `from ${counted(warps.size, "warp")}`,
+  );
 }
 
 function showSampling() {
@@ -83,20 +98,33 @@ function showSampling() {
     byId("sampling"),
     result.kernels.length > 0 && [
       html("h2", {}, "What was sampled"),
-      html("p", {}, "The counts cover every thread. The pictures are samples: the first turns of " +
-        "warps in the first and the last block of each kernel's first launch, and any request " +
-        "elsewhere that cost more than those. They show the source as written, and nvcc may " +
-        "merge or drop some accesses."),
+      html(
+        "p",
+        {},
+        "The counts cover every thread. The pictures are samples: the first turns of " +
+          "warps in the first and the last block of each kernel's first launch, and any request " +
+          "elsewhere that cost more than those. They show the source as written, and nvcc may " +
+          "merge or drop some accesses.",
+      ),
       html("ul", {}, result.kernels.map(samplingNote)),
-      html("p", {}, "Keys: ← and → step through the pictures. In the source, ↑ and ↓ choose a line."),
+      html(
+        "p",
+        {},
+        "Keys: ← and → step through the pictures. In the source, ↑ and ↓ choose a line.",
+      ),
     ],
     result.skipped.map((check) => html("p", {}, `Skipped ${check}.`)),
-    result.cases?.length > 1 && html(
-      "details",
-      {},
-      html("summary", {}, "To draw another case, add --case and its number"),
-      html("ol", {}, result.cases.map((each) => html("li", {}, `${each.name}: ${marks[each.status]}`))),
-    ),
+    result.cases?.length > 1 &&
+      html(
+        "details",
+        {},
+        html("summary", {}, "To draw another case, add --case and its number"),
+        html(
+          "ol",
+          {},
+          result.cases.map((each) => html("li", {}, `${each.name}: ${marks[each.status]}`)),
+        ),
+      ),
   );
 }
 

@@ -61,7 +61,10 @@ function queueOf(request) {
 function sectorPicture(request) {
   const touches = touchesOf(request);
   const sectorOf = (touch) => Math.floor(touch.offset / SECTOR_BYTES);
-  const sectors = grouped([...touches].sort((a, b) => a.offset - b.offset), sectorOf);
+  const sectors = grouped(
+    [...touches].sort((a, b) => a.offset - b.offset),
+    sectorOf,
+  );
   const rowHeight = CELL + 22;
   const slot = (WARP_SIZE * PITCH) / SECTORS_IN_ROW;
   const byteWidth = (slot - 8) / SECTOR_BYTES;
@@ -75,7 +78,8 @@ function sectorPicture(request) {
     const cells = grouped(inSector, (touch) => touch.offset).map((together) => {
       const box = { ...frame, x: x + (together[0].offset - start) * byteWidth };
       box.width = request.width * byteWidth;
-      if (i < SECTORS_IN_ROW) wires.push(together.map((t) => wire(t.lane, box.x + box.width / 2, y)));
+      if (i < SECTORS_IN_ROW)
+        wires.push(together.map((t) => wire(t.lane, box.x + box.width / 2, y)));
       return touchedCell(request, together, "good", box);
     });
     return svg(
@@ -100,10 +104,17 @@ function sectorPicture(request) {
     figure: counted(request.cost, "sector"),
     sentence,
     body: [
-      drawing(PICTURE_WIDTH, height, sentence, wires, laneRow(request, request.lanes, 2, "lanes"),
-        rowName(MEMORY_TOP + CELL / 2, "sectors"), drawn),
+      drawing(
+        PICTURE_WIDTH,
+        height,
+        sentence,
+        wires,
+        laneRow(request, request.lanes, 2, "lanes"),
+        rowName(MEMORY_TOP + CELL / 2, "sectors"),
+        drawn,
+      ),
       legend(
-        ["good", `${counted(used, "byte")} used`],
+        ["good", `${counted(used, "byte")} used, by the lanes that are marked`],
         used < moved && ["waste", `${counted(moved - used, "byte")} moved for nothing`],
       ),
     ],
@@ -129,14 +140,19 @@ function wavefrontsOf(request) {
 function bankSentence(request, wavefronts) {
   const least = leastCost(request);
   if (request.cost === least) {
-    const how = least === 1 ? "one pass serves them all" : `${least} passes are the fewest possible`;
+    const how =
+      least === 1 ? "one pass serves them all" : `${least} passes are the fewest possible`;
     return `No two lanes want different words from one bank at once, so ${how}.`;
   }
   const words = wavefronts.flatMap((wavefront) => wavefront.words);
-  const busiest = best(grouped(words, (word) => bankOf(word[0].offset)), (queue) => queue.length);
+  const busiest = best(
+    grouped(words, (word) => bankOf(word[0].offset)),
+    (queue) => queue.length,
+  );
   return (
-    `The lanes want ${busiest.length} different words from bank ${bankOf(busiest[0][0].offset)}. ` +
-    `A bank hands out one at a time, so this takes ${request.cost} passes where ${least} would do.`
+    `The warp wants ${busiest.length} different words from bank ${bankOf(busiest[0][0].offset)}. ` +
+    `A bank hands out one at a time, so this takes ${request.cost} passes, or wavefronts, ` +
+    `where ${least} would do.`
   );
 }
 
@@ -163,22 +179,28 @@ function bankPicture(request) {
         return touchedCell(request, word, isConflict ? "costly" : "good", box);
       }),
       words.length === 1 &&
-        label(onRight ? laneX(bank + span) + 6 : laneX(bank) - 6, y + height / 2,
-          onRight ? "name over" : "name over before", elementAt(request, words[0][0].offset)),
+        label(
+          onRight ? laneX(bank + span) + 6 : laneX(bank) - 6,
+          y + height / 2,
+          onRight ? "name over" : "name over before",
+          elementAt(request, words[0][0].offset),
+        ),
     );
   };
 
   const bankX = (bank) => laneX(bank) + PITCH / 2;
-  const sentence = bankSentence(request, wavefronts) + queueOf(request);
+  const sentence = spacingOf(request) + bankSentence(request, wavefronts) + queueOf(request);
   return {
     figure: counted(request.cost, "wavefront"),
     sentence,
     body: [
       drawing(
         PICTURE_WIDTH,
-        top + wavefronts.length * rowHeight,
+        top + wavefronts.length * rowHeight + 2,
         sentence,
-        touchesOf(request).map((touch) => wire(touch.lane, bankX(bankOf(touch.offset)), MEMORY_TOP)),
+        touchesOf(request).map((touch) =>
+          wire(touch.lane, bankX(bankOf(touch.offset)), MEMORY_TOP),
+        ),
         laneRow(request, request.lanes, 2, "lanes"),
         rowName(MEMORY_TOP + CELL / 2, "banks"),
         range(BANKS).map((bank) => label(bankX(bank), MEMORY_TOP + CELL / 2, "number", bank)),
@@ -196,7 +218,12 @@ function bankPicture(request) {
 // The picture in words, which also serves those who cannot point at a cell.
 function laneList(request) {
   const item = ({ lane, offset }) =>
-    html("li", {}, `lane ${lane}, ${threadName(request, lane)}: `, code(elementAt(request, offset)));
+    html(
+      "li",
+      {},
+      `lane ${lane}, ${threadName(request, lane)}: `,
+      code(elementAt(request, offset)),
+    );
   return html(
     "details",
     {},

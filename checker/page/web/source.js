@@ -30,11 +30,20 @@ function countTags(visit) {
     if (!counts[requests]) return null;
     const each = Number((counts[cost] / counts[requests]).toFixed(1));
     const style = isWasteful(typicalSamples(visit, memory, kind)) ? "tag costly" : "tag";
-    return html("span", { class: style }, `${memory} ${kind}s: `, figure(requests, "request"), ", ",
-      figure(cost, unit), ` (${each} each)`);
+    return html(
+      "span",
+      { class: style },
+      `${memory} ${kind}s: `,
+      figure(requests, "request"),
+      ", ",
+      figure(cost, unit),
+      ` (${each} each)`,
+    );
   });
-  const others = Object.entries(OTHER_COUNTS).map(([name, [noun, plural, style = ""]]) =>
-    counts[name] > 0 && html("span", { class: `tag ${style}` }, figure(name, noun, plural)));
+  const others = Object.entries(OTHER_COUNTS).map(
+    ([name, [noun, plural, style = ""]]) =>
+      counts[name] > 0 && html("span", { class: `tag ${style}` }, figure(name, noun, plural)),
+  );
   return [traffic, others];
 }
 
@@ -53,8 +62,12 @@ function lineElement(line, choose) {
   const comment = line.text.match(/^(?:"(?:\\.|[^"\\])*"|[^"])*?(?=\/\/)/)?.[0].length;
   const parts = [
     html("span", { class: "line-number" }, line.number),
-    html("code", {}, line.text.slice(0, comment),
-      comment !== undefined && html("span", { class: "comment" }, line.text.slice(comment))),
+    html(
+      "code",
+      {},
+      line.text.slice(0, comment),
+      comment !== undefined && html("span", { class: "comment" }, line.text.slice(comment)),
+    ),
     (canChoose(line) || line.remarks.length > 0) && html("span", { class: "tags" }),
   ];
   const attributes = { class: "line", "data-line": line.number };
@@ -66,7 +79,11 @@ function showSource(choose) {
   for (const line of allLines) line.element = lineElement(line, choose);
   const listing = (source) => [
     html("h2", {}, source.file),
-    html("div", { class: "listing" }, source.lines.map((line) => line.element)),
+    html(
+      "div",
+      { class: "listing" },
+      source.lines.map((line) => line.element),
+    ),
   ];
   setChildren(byId("source"), sources.map(listing));
   markChosen(undefined, undefined);

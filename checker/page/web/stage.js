@@ -22,7 +22,10 @@ function tellingMoment(warps) {
     return sample.kind === "branch" ? 0.5 : Number(barrierPicture(sample).isCostly);
   };
   const moments = warps.flatMap((each, warp) =>
-    each.series.flatMap((series) => series.map((sample, turn) => ({ warp, turn, excess: excess(sample) }))));
+    each.series.flatMap((series) =>
+      series.map((sample, turn) => ({ warp, turn, excess: excess(sample) })),
+    ),
+  );
   return best(moments, (moment) => moment.excess) ?? { warp: 0, turn: 0 };
 }
 
@@ -35,13 +38,19 @@ function sampleCard(series) {
   return html(
     "figure",
     { class: "card" },
-    html("h3", {}, html("span", {}, title),
-      html("span", { class: isCostly ? "figure costly" : "figure" }, figure)),
+    html(
+      "h3",
+      {},
+      html("span", {}, title),
+      html("span", { class: isCostly ? "figure costly" : "figure" }, figure),
+    ),
     html("p", { class: "sentence" }, sentence),
     body,
-    series.length + later > 1 && note(
-      `Number ${turn + 1} of the ${commas(series.length + later)} that this warp made here.`,
-      later > 0 && ` ${commas(series.length)} were kept.`),
+    series.length + later > 1 &&
+      note(
+        `Number ${turn + 1} of the ${commas(series.length + later)} that this warp made here.`,
+        later > 0 && ` ${commas(series.length)} were kept.`,
+      ),
   );
 }
 
@@ -67,8 +76,11 @@ function step(by) {
 
 function menu(id, name, options, value, choose) {
   const change = (event) => choose(Number(event.target.value));
-  const select = html("select", { id, change, "aria-label": name },
-    options.map((words, i) => html("option", { value: i }, words)));
+  const select = html(
+    "select",
+    { id, change, "aria-label": name },
+    options.map((words, i) => html("option", { value: i }, words)),
+  );
   select.value = value;
   return select;
 }
@@ -88,7 +100,8 @@ function controls() {
   return html(
     "div",
     { class: "controls" },
-    kernels.length > 1 && menu("kernel", "Kernel", kernels, line.visits.indexOf(visit), chooseKernel),
+    kernels.length > 1 &&
+      menu("kernel", "Kernel", kernels, line.visits.indexOf(visit), chooseKernel),
     warps.length > 0 && [
       menu("warp", "Warp", names, chosen.warp, chooseWarp),
       html("button", { id: "back", click: () => step(-1) }, "← Back"),
