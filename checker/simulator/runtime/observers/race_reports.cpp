@@ -37,7 +37,7 @@ const char* advice_for(const Race& race) {
     return "The lanes of a warp need not run in step, and volatile does not make them. Put "
            "__syncwarp() between the two, or use a shuffle.";
   }
-  if (!writes(race.earlier.touch) &&
+  if (!writes(race.earlier.touch) && race.is_rewrite &&
       place_of(race.later.site).line < place_of(race.earlier.site).line) {
     return "A fast thread can start the next round, and overwrite what a slow one has yet to read. "
            "Where is a __syncthreads() missing?";

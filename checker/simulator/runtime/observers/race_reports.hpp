@@ -26,6 +26,7 @@ struct Race {
   bool is_volatile;
   bool kernel_uses_atomics;
   bool writer_read_first;  // The earlier thread made the later one's read too, and then wrote.
+  bool is_rewrite;  // The later thread's block has made that very write before, as in a loop.
 };
 
 void report_race(const Race& race);

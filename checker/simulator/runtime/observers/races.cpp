@@ -57,16 +57,24 @@ bool saw_last_atomic(const Thread& thread, const Cell& cell) {
          ordering::plainly_follows(thread, last, Touch::kStrongWrite);
 }
 
-Cell reads_at(const Buffer& buffer, std::size_t offset) {
+Cell stamps_at(const Buffer& buffer, std::size_t offset, Touch touch) {
   const ShadowPage& page = buffer.shadow.pages[offset / kPageBytes];
-  const Cell* const cells = page.find(Touch::kRead);
+  const Cell* const cells = page.find(touch);
   return cells != nullptr ? cells[offset % kPageBytes >> page.cell_shift()] : Cell{};
 }
 
 bool also_read_at(const Buffer& buffer, std::size_t offset, Stamp writer, Site site) {
-  const Cell reads = reads_at(buffer, offset);
+  const Cell reads = stamps_at(buffer, offset, Touch::kRead);
   return std::any_of(reads.begin(), reads.end(), [&](Stamp read) {
     return read.thread == writer.thread && read.time == writer.time && read.site == site;
+  });
+}
+
+bool block_wrote_at(const Buffer& buffer, std::size_t offset, Site site) {
+  const Cell writes = stamps_at(buffer, offset, Touch::kWrite);
+  return std::any_of(writes.begin(), writes.end(), [&](Stamp write) {
+    return write.site == site && write.time >= ordering::launch_start &&
+           ordering::block_at(write.time) == current.block->id;
   });
 }
 
@@ -94,7 +102,8 @@ bool also_read_at(const Buffer& buffer, std::size_t offset, Stamp writer, Site s
       {current.block->id, thread.id, access.site, touch, now},
       access.is_volatile,
       uses_atomics,
-      touch == Touch::kRead && also_read_at(buffer, offset, earlier, access.site)};
+      touch == Touch::kRead && also_read_at(buffer, offset, earlier, access.site),
+      block_wrote_at(buffer, offset, access.site)};
   if (read_against_atomic) {
     unsettled_reads.emplace(read, race);
   } else if (touch != Touch::kWrite || rival != Touch::kWrite) {
@@ -199,7 +208,7 @@ void check_access(const Thread& thread, const Access& access) {
 
 void on_atomic(const Thread& thread, AtomicOp op, const Buffer& buffer, Address address) {
   if (op != AtomicOp::kCas && op != AtomicOp::kMin && op != AtomicOp::kMax) return;
-  for (const Stamp read : reads_at(buffer, address - buffer.begin)) {
+  for (const Stamp read : stamps_at(buffer, address - buffer.begin, Touch::kRead)) {
     const bool is_recent = read.time >= ordering::block_order->barrier &&
                            ordering::block_at(read.time) == current.block->id;
     if (is_recent && read.thread / kWarpSize == thread.id / kWarpSize) guesses.insert(read.site);

@@ -19,15 +19,17 @@ std::vector<PassedBarrier> passed_barriers;  // In this launch.
 RaceScene* unfinished_scene = nullptr;
 std::array<races::Racer, 2> its_racers;
 
-void find_barriers(const races::Racer& racer, Contender& contender) {
-  Site before = 0;
-  Site after = 0;
-  for (const PassedBarrier& barrier : passed_barriers) {
-    if (barrier.block != racer.block || after != 0) continue;
-    (barrier.time <= racer.time ? before : after) = barrier.site;
+void find_barriers() {
+  for (std::size_t i = 0; i < its_racers.size(); ++i) {
+    Site before = 0;
+    Site after = 0;
+    for (const PassedBarrier& barrier : passed_barriers) {
+      if (barrier.block != its_racers[i].block || after != 0) continue;
+      (barrier.time <= its_racers[i].time ? before : after) = barrier.site;
+    }
+    unfinished_scene->contenders[i].barrier_before = place_of(before);
+    unfinished_scene->contenders[i].barrier_after = place_of(after);
   }
-  contender.barrier_before = place_of(before);
-  contender.barrier_after = place_of(after);
 }
 
 }  // namespace
@@ -40,9 +42,7 @@ void on_barrier(const Block& block) {
 }
 
 void on_launch_end() {
-  for (std::size_t i = 0; unfinished_scene != nullptr && i < its_racers.size(); ++i) {
-    find_barriers(its_racers[i], unfinished_scene->contenders[i]);
-  }
+  if (unfinished_scene != nullptr) find_barriers();
   unfinished_scene = nullptr;
   passed_barriers.clear();
 }
@@ -60,6 +60,7 @@ void add_race(Fault* fault, const std::string& element, races::Racer earlier, ra
                                      same_block ? RaceScope::kBlock : RaceScope::kGrid,
                                      {contender(earlier), contender(later)}});
   its_racers = {earlier, later};
+  find_barriers();  // The program may end before the launch does.
 }
 
 void add_stream_race(Fault* fault, const std::string& element, const Contender& earlier,
