@@ -25,7 +25,8 @@ int mine_command(CommandLine& line) {
   const Terminal terminal(stdout);
   const Course course = load_course(workbook_home());
   gather_kernels(course, program_named(course, name), backend.choice(), folder, terminal);
-  terminal.line(fmt::format("Build with -I {} in place of -I solutions.", shown_path(folder)));
+  terminal.line(fmt::format("{} can now take the place of solutions on the include path.",
+                            shown_path(folder)));
   return 0;
 }
 

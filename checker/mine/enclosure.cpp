@@ -81,8 +81,8 @@ class Readings {
         add_line(line, identity);
       }
       // After any directive, since the #line that follows a header may stand in a skipped #if.
-      if (is_directive(line))
-        add_to_both(sim::line_directive(file) + fmt::format("#line {}\n", next));
+      if (!is_directive(line)) continue;
+      add_to_both(sim::line_directive(file) + fmt::format("#line {}\n", next));
     }
     open_.erase(identity);
   }

@@ -48,7 +48,7 @@ def card_name() -> str:
 def mirror(root: Path, folder: Path) -> None:
     """Makes `folder` look like the repository's root to nvcc lines and to programs."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name in ("common", "data", "lectures", "solutions"):
+    for name in ("build", "common", "data", "lectures", "solutions"):
         if not (folder / name).is_symlink():
             (folder / name).symlink_to(root / name)
 

@@ -5,7 +5,9 @@
 #include <c10/cuda/CUDAGuard.h>
 #include <torch/library.h>
 
+#include <algorithm>
 #include <tuple>
+#include <vector>
 
 #include "checks.h"
 #include "kernels.h"
@@ -35,12 +37,12 @@ Shape one_row(const Tensor& x) { return x.sizes().slice(x.dim() - 1); }
 Shape one_for_each_row(const Tensor& x) { return x.sizes().slice(0, x.dim() - 1); }
 
 // A gradient comes as autograd made it, which may be as a view. The user could not mend that.
-Tensor tidied(const Tensor& gradient, Shape shape, const Tensor& first) {
+Tensor tidied(Tensor gradient, Shape shape, const Tensor& first) {
   CHECK_SHAPE(gradient, shape);
-  Tensor flat = gradient.contiguous().view(-1);
-  if (!is_aligned(flat)) flat = flat.clone();
-  CHECK_INPUT(flat, first);
-  return flat;
+  gradient = gradient.contiguous().view(-1);
+  if (!is_aligned(gradient)) gradient = gradient.clone();
+  CHECK_INPUT(gradient, first);
+  return gradient;
 }
 
 Tensor add(const Tensor& a, const Tensor& b) {
