@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Measures the simulator's throughput, and how its time and memory grow with the size of a run.
 
+It also times a vector add under --fast against a plain loop.
+
 Exits 1 if a target is missed. Build `simcc` first; WORKBOOK_SIM_CXX chooses its compiler.
 """
 
@@ -18,6 +20,8 @@ MATMUL_TILE = 16
 LEAST_ACCESSES_PER_SECOND = 20e6
 MOST_GROWTH = 12.0  # For ten times the elements.
 SMALL_SIZE = 200_000
+FAST_SIZE = 2**25
+MOST_TIMES_A_LOOP = 10.0
 
 
 @dataclass(frozen=True)
@@ -26,9 +30,10 @@ class Cost:
     mebibytes: float
 
 
-def build(simcc: Path, load: str, folder: Path) -> Path:
+def build(simcc: Path, load: str, folder: Path, *options: str) -> Path:
     program = folder / load
-    subprocess.run([simcc, TOOLS / "simulator_loads" / f"{load}.cu", "-o", program], check=True)
+    source = TOOLS / "simulator_loads" / f"{load}.cu"
+    subprocess.run([simcc, *options, source, "-o", program], check=True)
     return program
 
 
@@ -56,6 +61,16 @@ def matmul_accesses(n: int) -> int:
 def judge(what: str, met: bool) -> bool:
     print(f"  {what}: {'met' if met else 'MISSED'}")
     return met
+
+
+def judge_fast(simcc: Path, folder: Path) -> bool:
+    program = build(simcc, "vecadd_against_loop", folder, "--fast")
+    kernel, loop = map(float, subprocess.check_output([program, str(FAST_SIZE)]).split())
+    print(f"vecadd --fast {FAST_SIZE:,}  {kernel:6.3f} s, and a plain -O2 loop {loop:.3f} s")
+    return judge(
+        f"{kernel / loop:.1f} times the loop, of at most {MOST_TIMES_A_LOOP:.0f}",
+        kernel <= MOST_TIMES_A_LOOP * loop,
+    )
 
 
 def main() -> int:
@@ -86,6 +101,7 @@ def main() -> int:
                 f"of at most {MOST_GROWTH:.0f}",
                 max(time, memory) <= MOST_GROWTH,
             )
+        met &= judge_fast(options.simcc, Path(folder))
     return 0 if met else 1
 
 

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/program_option.hpp"
+#include "cli/progress_relay.hpp"
 #include "cli/provider_option.hpp"
 #include "course/course.hpp"
 #include "grading/program_run.hpp"
@@ -67,6 +68,8 @@ int run_command(CommandLine& line) {
   if (fast) settings.build.mode = sim::Mode::kFast;
   return recorded(record_of("run", source, settings), [&](RunRecord& record) {
     settings.environment.merge(record.environment());
+    const ProgressRelay progress;
+    settings.environment.merge(progress.environment(settings.time_limit));
     const ProgramVerdict verdict = run_program(source, settings);
     record.note(verdict);
     const Terminal terminal(stderr);  // stdout is the program's.

@@ -12,7 +12,7 @@ namespace sim {
 enum class Mode {
   kChecked,  // Every access is watched, and one thread of the host runs all blocks.
   kFast,     // Optimised and unwatched, with the blocks spread over the cores.
-  kDebug,    // As kChecked, and a debugger can name everything that the source does.
+  kDebug,    // As kChecked, with what a debugger needs to print threadIdx and its kin.
 };
 
 struct BuildRequest {

@@ -40,8 +40,6 @@ constexpr Flags kWatched{
         "-mllvm -tsan-distinguish-volatile -mllvm -tsan-instrument-read-before-write "
         "-mllvm -tsan-instrument-func-entry-exit=0"};
 
-constexpr Flags kEveryName{.both = "-g3", .clang = "-fstandalone-debug -fdebug-macro"};
-
 // Arithmetic stays as in a checked run: unfused, and wrapping around.
 constexpr Flags kUnwatched{.both = "-DSIM_FAST -g1 -ffp-contract=off -fwrapv -fno-math-errno"};
 
@@ -54,8 +52,6 @@ std::vector<Flags> flags_of(Style style) {
   switch (style) {
     case Style::kChecked:
       return {kAlways, kWatched};
-    case Style::kDebug:
-      return {kAlways, kWatched, kEveryName};
     case Style::kFast:
       return {kAlways, kUnwatched, kOptimised};
     case Style::kFastTakingTurns:

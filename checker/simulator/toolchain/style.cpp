@@ -29,7 +29,7 @@ Style fastest_style_for(const Code& code) {
 }  // namespace
 
 Style style_for(Mode mode, const std::vector<RewrittenFile>& files) {
-  if (mode != Mode::kFast) return mode == Mode::kDebug ? Style::kDebug : Style::kChecked;
+  if (mode != Mode::kFast) return Style::kChecked;
   Style style = Style::kFast;
   for (const RewrittenFile& file : files) {
     const Tokens tokens = tokenize(file.source);

@@ -11,7 +11,6 @@ namespace sim {
 // Each of the fast ones is slower than the one before it, and runs more programs rightly.
 enum class Style {
   kChecked,
-  kDebug,
   kFast,
   kFastTakingTurns,  // Each basic block calls the engine, so that a thread that spins gives way.
   kFastAsWritten,    // Also unoptimised, so that lanes reconverge where the source says they do.

@@ -5,6 +5,7 @@
 
 #include "simulator/runtime/api/calls.hpp"
 #include "simulator/runtime/engine/blocks.hpp"
+#include "simulator/runtime/report/debugging.hpp"
 
 namespace sim {
 namespace {
@@ -40,6 +41,8 @@ Buffer* observe_device_access(Thread& thread, Address address, std::size_t bytes
     before_signal(thread, access.address, access.from);
   if (!bounds::admit(thread, access)) return nullptr;
   access.site = step_requests.add(thread, access);
+  if (debugging::is_on) [[unlikely]]
+    debugging::on_access(access.site);
   events::accessed(thread, access);
   if (access.use == Use::kAtomic || (access.is_volatile && access.use == Use::kRead)) {
     note_poll(thread, access);

@@ -8,6 +8,7 @@
 
 #include "simulator/runtime/engine/scheduler.hpp"
 #include "simulator/runtime/engine/warp_operations.hpp"
+#include "simulator/runtime/report/progress.hpp"
 
 namespace sim {
 namespace {
@@ -74,6 +75,7 @@ bool run_step(Warp& warp, LaneMask lanes) {
   const Caller start = warp.lanes[first_lane(lanes)].at;
   current.active = current.to_run = lanes;
   current.spinning = 0;
+  progress::on_step();
   step_requests.begin_step();
   run_next_lane(scheduler_context);
   if (stopped()) return false;

@@ -13,6 +13,7 @@
 #include "simulator/runtime/observers/launches.hpp"
 #include "simulator/runtime/program/names.hpp"
 #include "simulator/runtime/report/ending.hpp"
+#include "simulator/runtime/report/progress.hpp"
 
 uint3 threadIdx;
 uint3 blockIdx;
@@ -76,6 +77,7 @@ class GridRun {
       turn = run_block(*block);
     }
     if (turn == Turn::kFinished) {
+      progress::on_block_finished();
       give_up_shared();
       retire_block(std::move(block));
     } else {
@@ -124,6 +126,7 @@ void identify_kernel(const KernelInfo& info, Address pc) {
 void run_checked_grid() {
   dynamic_shared().bytes = current.launch->config.shared_bytes;
   dynamic_shared().shadow.last_write = 0;  // Its pages may be too few for the new size.
+  progress::on_launch();
   events::launch_issued();
   GridRun().run();
   if (current.launch->kernel != nullptr) events::launch_ended();

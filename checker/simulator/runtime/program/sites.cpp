@@ -161,6 +161,30 @@ Place place_of(Site site) {
   return places.empty() ? Place{} : places.front();
 }
 
+[[gnu::noinline]] FrameNumbers number_frames() {
+  std::vector<Address> pcs;
+  const auto visit = [](_Unwind_Context* context, void* result) {
+    static_cast<std::vector<Address>*>(result)->push_back(_Unwind_GetIP(context));
+    return _URC_NO_REASON;
+  };
+  _Unwind_Backtrace(visit, &pcs);
+
+  FrameNumbers numbers;
+  for (const Address pc : pcs) {
+    std::vector<Place> inlined(1);
+    if (image().code.contains(pc)) {
+      if (numbers.program == 0) numbers.program = numbers.learner;
+      resolve({site_of({pc}, nullptr)});
+      if (!places_by_pc[pc].empty()) inlined = places_by_pc[pc];
+    }
+    for (const Place& place : inlined) {
+      if (!is_library(place) && !is_helper(place)) return numbers;
+      ++numbers.learner;
+    }
+  }
+  return {};
+}
+
 bool is_in_library(Site site) {
   resolve({site});
   if (chains[site].empty()) return true;

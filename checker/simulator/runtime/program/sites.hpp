@@ -48,6 +48,13 @@ void resolve(const std::vector<Site>& sites);
 std::vector<Place> places_of(Site site);
 Place place_of(Site site);
 
+// The numbers that a debugger gives to frames, while it is in a function that the caller calls.
+struct FrameNumbers {
+  int program = 0;  // The innermost frame that is not the runtime's or a shared library's.
+  int learner = 0;  // The innermost that is in the learner's own files.
+};
+FrameNumbers number_frames();
+
 // Whether the innermost function is one of the stand-in headers or of the C++ library.
 bool is_in_library(Site site);
 

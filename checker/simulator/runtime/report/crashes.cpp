@@ -11,6 +11,7 @@
 #include "simulator/runtime/engine/scheduler.hpp"
 #include "simulator/runtime/fast/fast.hpp"
 #include "simulator/runtime/observers/launches.hpp"
+#include "simulator/runtime/report/debugging.hpp"
 #include "simulator/runtime/report/ending.hpp"
 #include "simulator/runtime/report/faults.hpp"
 #include "simulator/runtime/report/words.hpp"
@@ -121,6 +122,7 @@ void on_crash(int signal, siginfo_t* info, void* context) {
   }
 
   report_host_crash(signal, address);
+  if (debugging::is_on) debugging::on_host_crash(signal);
   deliver_findings();
   if (const Place place = place_of(current_site()); place.line != 0 && signal != SIGABRT) {
     std::fprintf(stderr, "%s:%d: host code crashed here: %s\n", place.file.c_str(), place.line,

@@ -26,13 +26,8 @@ bool delivered = false;
 pid_t watched_process = 0;
 std::uint64_t last_serial_checked = 0;
 
-const char* findings_file() {
-  const char* const file = std::getenv("WORKBOOK_SIM_FINDINGS");
-  return file != nullptr && *file != '\0' ? file : nullptr;
-}
-
 void print(const Findings& findings) {
-  const bool colour = isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+  const bool colour = stderr_has_colour();
   for (const Fault& fault : findings.faults) std::fputs(describe(fault, colour).c_str(), stderr);
   if (!findings.unavailable.empty()) {
     std::fprintf(stderr, "UNAVAILABLE: %s\n", findings.unavailable.c_str());
@@ -49,6 +44,15 @@ void at_exit() {
 }
 
 }  // namespace
+
+const char* findings_file() {
+  const char* const file = std::getenv("WORKBOOK_SIM_FINDINGS");
+  return file != nullptr && *file != '\0' ? file : nullptr;
+}
+
+bool stderr_has_colour() {
+  return isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+}
 
 void watch_for_the_end() {
   if (std::exchange(watched_process, getpid()) != 0) return;
@@ -108,7 +112,8 @@ bool deliver_findings(const std::string& unavailable) {
   flush_device_output();
   std::fflush(nullptr);
   const char* const file = findings_file();
-  Findings findings = file != nullptr ? collect_findings() : Findings{faults()};
+  const bool wants_counts = file != nullptr && unavailable.empty();
+  Findings findings = wants_counts ? collect_findings() : Findings{faults()};
   findings.unavailable = unavailable;
   if (file != nullptr && write_findings(findings, file)) return false;
   print(findings);
@@ -120,9 +125,12 @@ void end_after_fault() {
   _exit(kExitFailed);
 }
 
+void give_up(const std::string& why) {
+  _exit(deliver_findings(why) ? kExitFailed : kExitUnavailable);
+}
+
 void unsupported(const char* what) {
-  const bool failed = deliver_findings(fmt::format("the simulator does not support {}", what));
-  _exit(failed ? kExitFailed : kExitUnavailable);
+  give_up(fmt::format("the simulator does not support {}", what));
 }
 
 }  // namespace sim

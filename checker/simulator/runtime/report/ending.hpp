@@ -8,6 +8,10 @@
 
 namespace sim {
 
+// Where the findings go. Null if they are to be printed.
+const char* findings_file();
+bool stderr_has_colour();
+
 // Arranges for the findings to be delivered on exit and on a signal.
 void watch_for_the_end();
 
@@ -26,5 +30,8 @@ bool deliver_findings(const std::string& unavailable = {});
 
 // For a fault after which a real program would have crashed.
 [[noreturn]] void end_after_fault();
+
+// Ends the program as UNAVAILABLE, unless it has an error already.
+[[noreturn]] void give_up(const std::string& why);
 
 }  // namespace sim

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "simulator/runtime/engine/grid.hpp"
+#include "simulator/runtime/report/debugging.hpp"
 #include "simulator/runtime/report/ending.hpp"
 
 namespace sim {
@@ -62,6 +63,7 @@ Fault* report(const Report& report) {
   if (!is_news(report.kind, report.severity, report.owner)) return nullptr;
   entries.push_back({{}, std::string(kernel_of(report.owner)), report.buffer});
   reword(entries.back().fault, report);
+  if (debugging::is_on) debugging::on_fault(report, entries.back().fault);
   return &entries.back().fault;
 }
 

@@ -1,0 +1,52 @@
+"""A long checked run says how it is getting on, and one that is too large gives up early."""
+
+import json
+
+import pytest
+
+# It sleeps first, so that the run is long without taking the processor.
+LATE_KERNEL = """
+#include <unistd.h>
+__global__ void dawdle(int* out) { for (int i = 0; i < 20000; ++i) *out = i; }
+int main() {
+  int* out;
+  cudaMalloc(&out, sizeof(int));
+  sleep(3);
+  dawdle<<<1, 1>>>(out);
+  sleep(1);
+  fputs("my own words\\n", stderr);
+  return cudaFree(out);
+}
+"""
+
+
+@pytest.fixture
+def loads(root):
+    return root / "tools" / "simulator_loads"
+
+
+def test_progress_goes_to_stderr_alone(checker, home):
+    (home / "late.cu").write_text(LATE_KERNEL)
+    outcome = checker("run", "late.cu", "--backend", "sim", "--json", "found.json")
+    assert "checking dawdle (launch 1): 0 of 1 block" in outcome.stderr
+    assert "--fast" in outcome.stderr
+    kept = [path.read_text() for path in home.glob("results/**/*") if path.is_file()]
+    assert any("my own words" in text for text in kept)
+    for text in (outcome.stdout, (home / "found.json").read_text(), *kept):
+        assert "checking dawdle" not in text
+
+
+def test_a_run_that_would_take_too_long_gives_up(checker, loads):
+    options = ("--backend", "sim", "--time-limit", 60, "--json", "-")
+    outcome = checker("run", loads / "matmul.cu", *options, "--", 2048, expect=3)
+    reason = json.loads(outcome.stdout)["reason"]
+    assert "too large to check" in reason
+    assert "--time-limit is 60 s" in reason
+    assert "--fast" in reason
+
+
+def test_a_run_that_would_take_too_much_memory_gives_up(checker, loads):
+    command = ("run", loads / "vecadd.cu", "--backend", "sim", "--")
+    little = {"WORKBOOK_SIM_MEBIBYTES": "100"}
+    checker(*command, 100_000, env=little)
+    assert "100 MiB" in checker(*command, 4_000_000, env=little, expect=3).stderr
