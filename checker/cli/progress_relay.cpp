@@ -1,5 +1,7 @@
 #include "cli/progress_relay.hpp"
 
+#include <fmt/core.h>
+
 #include <fstream>
 
 #include "report/terminal.hpp"
@@ -14,7 +16,8 @@ void relay_progress(const fs::path& file, const std::future<void>& done) {
   while (done.wait_for(std::chrono::milliseconds(250)) == std::future_status::timeout) {
     lines.clear();
     for (std::string line; std::getline(lines, line);) {
-      terminal.line(terminal.styled(Style::kFaint, line));
+      // Not through the terminal's own line(), which would put it in the run's transcript.
+      fmt::print(stderr, "{}\n", terminal.styled(Style::kFaint, line));
     }
   }
 }

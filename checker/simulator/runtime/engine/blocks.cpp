@@ -70,6 +70,17 @@ bool are_together(const Warp& warp, LaneMask lanes) {
   return differences == 0;
 }
 
+// g++ puts the jump of an empty loop on a closing brace, so a few more steps may find a better
+// line.
+bool is_time_to_report_hang(const Thread& thread) {
+  constexpr std::uint64_t kGraceSteps = 256;
+  const std::uint64_t steps = current.launch->steps_since_progress;
+  if (steps <= step_budget()) return false;
+  const Place place = place_of(thread.site());
+  return steps > step_budget() + kGraceSteps ||
+         source_line(place.file, place.line).find_first_not_of(" \t}") != std::string::npos;
+}
+
 // Returns whether the lanes ended the step at one place.
 bool run_step(Warp& warp, LaneMask lanes) {
   const Caller start = warp.lanes[first_lane(lanes)].at;
@@ -89,7 +100,7 @@ bool run_step(Warp& warp, LaneMask lanes) {
 
   // Setting a spinner aside and waking it takes as long as a whole warp's step.
   current.launch->steps_since_progress += current.spinning != 0 ? kWarpSize : std::popcount(lanes);
-  if (current.launch->steps_since_progress > step_budget()) {
+  if (is_time_to_report_hang(warp.lanes[first_lane(live)])) {
     synchronisation::report_hang(warp.lanes[first_lane(live)], step_budget());
     current.launch->error = cudaErrorLaunchTimeout;
   }
