@@ -24,6 +24,15 @@ unsigned compress_bits(unsigned value, unsigned mask);
 // Of the lanes in `mask`, taken `size` at a time, those that are taken with the one of this rank.
 unsigned lanes_of_tile(unsigned mask, unsigned rank, unsigned size);
 
+// The barrier that a group's threads arrive at is passed when they wait for it.
+template <typename Group>
+struct SplitBarrier {
+  struct arrival_token {};
+
+  static SIM_INLINE arrival_token barrier_arrive() { return {}; }
+  static SIM_INLINE void barrier_wait(arrival_token&&) { Group::sync(); }
+};
+
 }  // namespace sim
 
 namespace cooperative_groups {
@@ -55,7 +64,7 @@ class thread_group {
   unsigned lanes_;
 };
 
-class thread_block : public thread_group {
+class thread_block : public thread_group, public sim::SplitBarrier<thread_block> {
  public:
   SIM_INLINE thread_block() : thread_group(kWholeBlock) {}
 
@@ -69,10 +78,11 @@ class thread_block : public thread_group {
   static SIM_INLINE dim3 dim_threads() { return blockDim; }
 };
 
-class grid_group {
+class grid_group : public sim::SplitBarrier<grid_group> {
  public:
   using Count = unsigned long long;
 
+  static SIM_INLINE bool is_valid() { return sim::launch_is_cooperative(); }
   static SIM_INLINE void sync() { sim::grid_barrier(); }
   static SIM_INLINE Count size() { return num_threads(); }
   static SIM_INLINE Count num_threads() { return num_blocks() * sim::threads_in_block(); }
@@ -208,6 +218,19 @@ SIM_INLINE auto thread_rank(const Group& group) {
 template <typename Group>
 SIM_INLINE auto group_size(const Group& group) {
   return group.size();
+}
+
+template <typename Group, typename Function, typename... Arguments>
+SIM_INLINE void invoke_one(const Group& group, Function&& function, Arguments&&... arguments) {
+  if (group.thread_rank() == 0) function(std::forward<Arguments>(arguments)...);
+}
+
+template <typename Function, typename... Arguments>
+SIM_INLINE auto invoke_one_broadcast(const coalesced_group& group, Function&& function,
+                                     Arguments&&... arguments) {
+  decltype(function(std::forward<Arguments>(arguments)...)) result{};
+  invoke_one(group, [&] { result = function(std::forward<Arguments>(arguments)...); });
+  return group.shfl(result, 0);
 }
 
 }  // namespace cooperative_groups

@@ -3,6 +3,6 @@
 
 #include <cuda_runtime.h>
 
-#include <cstdint>
+#include <stdint.h>
 
 #define CUDA_VERSION CUDART_VERSION

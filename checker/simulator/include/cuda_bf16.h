@@ -6,6 +6,7 @@
 using __nv_bfloat16 = sim::Float16<sim::Format::kBfloat16>;
 using __nv_bfloat162 = sim::Float16Pair<sim::Format::kBfloat16>;
 using __nv_bfloat16_raw = __nv_bfloat16::Raw;
+using __nv_bfloat162_raw = __nv_bfloat162::Raw;
 using nv_bfloat16 = __nv_bfloat16;
 using nv_bfloat162 = __nv_bfloat162;
 

@@ -1,14 +1,29 @@
 // make_float4 and its kin.
 #pragma once
 
-#include <sim/qualifiers.h>
 #include <vector_types.h>
 
-#define SIM_VECTOR_MAKERS(name, T)                                       \
-  SIM_INLINE name##1 make_##name##1(T x) { return {x}; }                 \
-  SIM_INLINE name##2 make_##name##2(T x, T y) { return {x, y}; }         \
-  SIM_INLINE name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
-  SIM_INLINE name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+#ifdef __cplusplus
+#include <sim/qualifiers.h>
+#define SIM_VECTOR_MAKER(name, parameters, ...) \
+  SIM_INLINE name make_##name parameters { return {__VA_ARGS__}; }
+#else
+#define SIM_VECTOR_MAKER(name, parameters, ...) \
+  static inline name make_##name parameters { return (name){__VA_ARGS__}; }
+#endif
+
+#define SIM_VECTOR_MAKERS(name, T)                    \
+  SIM_VECTOR_MAKER(name##1, (T x), x)                 \
+  SIM_VECTOR_MAKER(name##2, (T x, T y), x, y)         \
+  SIM_VECTOR_MAKER(name##3, (T x, T y, T z), x, y, z) \
+  SIM_VECTOR_MAKER(name##4, (T x, T y, T z, T w), x, y, z, w)
+
+#define SIM_WIDE_VECTOR_MAKERS(name, T)                           \
+  SIM_VECTOR_MAKER(name##4_16a, (T x, T y, T z, T w), x, y, z, w) \
+  SIM_VECTOR_MAKER(name##4_32a, (T x, T y, T z, T w), x, y, z, w)
 
 SIM_FOR_EACH_VECTOR_FAMILY(SIM_VECTOR_MAKERS)
+SIM_FOR_EACH_WIDE_VECTOR_FAMILY(SIM_WIDE_VECTOR_MAKERS)
+#undef SIM_VECTOR_MAKER
 #undef SIM_VECTOR_MAKERS
+#undef SIM_WIDE_VECTOR_MAKERS

@@ -1,7 +1,9 @@
 #include <sim/control.h>
+#include <sim/math.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 namespace {
 
@@ -17,6 +19,14 @@ long long clock64() {
   constexpr long long kTicksPerCall = 10000;
   static thread_local long long ticks = 0;
   return ticks += kTicksPerCall;
+}
+
+// In a kernel it counts cycles, as clock64 does. The host's is the C library's, written out again.
+SIM_C_FUNCTION(clock_t clock()) {
+  if (sim::on_device()) return clock64();
+  timespec used{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+  return used.tv_sec * CLOCKS_PER_SEC + used.tv_nsec / (1'000'000'000 / CLOCKS_PER_SEC);
 }
 
 // The C library's assert ends in this function, and the linker finds ours first.

@@ -1,3 +1,4 @@
+#include <sim/abi.h>
 #include <sim/math.h>
 #include <sim/rounding.h>
 
@@ -19,6 +20,28 @@ double invert(Function function, double y, double low, double high) {
     (function(middle) < y ? low : high) = middle;
   }
   return high;
+}
+
+// The modified Bessel function of the first kind, by its series, whose terms all have one sign.
+double bessel_i(int order, double x) {
+  double term = order == 0 ? 1 : x / 2;
+  double sum = 0;
+  for (int k = 1; sum + term != sum && !isnan(sum); ++k) {
+    sum += term;
+    term *= x * x / 4 / (k * (k + order));
+  }
+  return sum;
+}
+
+template <typename T>
+double length_of(int count, const T* sides) {
+  double length = 0;
+  for (int i = 0; i < count; ++i) {
+    T side;
+    sim::load(&side, &sides[i], sizeof side);
+    length = hypot(length, double{side});
+  }
+  return length;
 }
 
 }  // namespace
@@ -65,6 +88,9 @@ SIM_C_FUNCTION(double erfcx(double x)) {
 SIM_C_FUNCTION(double normcdf(double x)) { return erfc(-x / sqrt2) / 2; }
 SIM_C_FUNCTION(double normcdfinv(double y)) { return -sqrt2 * erfcinv(2 * y); }
 
+SIM_C_FUNCTION(double cyl_bessel_i0(double x)) { return bessel_i(0, x); }
+SIM_C_FUNCTION(double cyl_bessel_i1(double x)) { return bessel_i(1, x); }
+
 // The hardware multiplies by a reciprocal, which is zero for the largest divisors.
 float __fdividef(float x, float y) { return fabsf(y) > 0x1p126f ? x * copysignf(0, y) : x / y; }
 float __saturatef(float x) { return x > 0 ? fminf(x, 1) : 0; }
@@ -78,6 +104,9 @@ double in_turns(float radians) {
 }
 
 }  // namespace
+
+double length(int count, const float* sides) { return length_of(count, sides); }
+double length(int count, const double* sides) { return length_of(count, sides); }
 
 float fast_exp(float x) { return exp2f(x * std::numbers::log2e_v<float>); }
 float fast_exp10(float x) { return exp2f(x * log2f(10)); }

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <climits>
+#include <cmath>
 
 namespace sim {
 namespace {
@@ -17,18 +19,23 @@ struct Position {
   int col;
 };
 
-// The place of a lane's i-th element in a matrix of `rows` rows.
-Position position_of(int lane, int i, int rows) {
-  const int block = i / 2;
+// How many neighbours in a row one lane has.
+int run_of(int cols) { return cols == 4 ? 1 : 2; }
+
+// The place of a lane's i-th element in a matrix of this size.
+Position position_of(int lane, int i, int rows, int cols) {
+  const int run = run_of(cols);
+  const int block = i / run;
   const int blocks_down = rows / 8;
-  return {block % blocks_down * 8 + lane / 4, block / blocks_down * 8 + lane % 4 * 2 + i % 2};
+  return {block % blocks_down * 8 + lane / 4, block / blocks_down * 8 + lane % 4 * run + i % run};
 }
 
 // The other way round: finds an element among those of all lanes, which lie `stride` apart.
-float element_at(const float* offers, int stride, int rows, Position at) {
+int index_of(Position at, int stride, int rows, int cols) {
+  if (run_of(cols) == 1) return (at.row * 4 + at.col) * stride;
   const int lane = at.row % 8 * 4 + at.col % 8 / 2;
   const int block = at.col / 8 * (rows / 8) + at.row / 8;
-  return offers[lane * stride + block * 2 + at.col % 2];
+  return lane * stride + block * 2 + at.col % 2;
 }
 
 void require(bool kept, const char* rule, const char* operation, CallSite site) {
@@ -46,8 +53,11 @@ template <typename Move>
 void for_each_access(const char* operation, const void* matrix, const MatrixLayout& layout,
                      CallSite site, Move move) {
   const std::size_t bytes = layout.element_bytes;
-  require(reinterpret_cast<std::uintptr_t>(matrix) % 32 == 0,
-          "the tile starts on a multiple of 32 bytes", operation, site);
+  const std::size_t line_bytes = bytes * (layout.by_columns ? layout.rows : layout.cols);
+  require(reinterpret_cast<std::uintptr_t>(matrix) % std::min<std::size_t>(line_bytes, 32) == 0,
+          line_bytes >= 32 ? "the tile starts on a multiple of 32 bytes"
+                           : "the tile starts on a multiple of its own width",
+          operation, site);
   require(layout.line_stride * bytes % 16 == 0, "the leading dimension is a multiple of 16 bytes",
           operation, site);
   std::array<const void*, kLanes> matrices{};
@@ -56,36 +66,78 @@ void for_each_access(const char* operation, const void* matrix, const MatrixLayo
   require(std::count(matrices.begin(), matrices.end(), matrix) == kLanes,
           "all lanes pass the same pointer", operation, site);
 
-  const int together = layout.by_columns ? 1 : 2;  // Neighbours in a row move as one.
+  const int together =
+      layout.by_columns ? 1 : run_of(layout.cols);  // Neighbours in a row move as one.
   for (int i = 0; i < layout.rows * layout.cols / kLanes; i += together) {
-    const auto [row, col] = position_of(running_lane(), i, layout.rows);
+    const auto [row, col] = position_of(running_lane(), i, layout.rows, layout.cols);
     const std::size_t index =
         layout.by_columns ? col * layout.line_stride + row : row * layout.line_stride + col;
     move(i * bytes, index * bytes, together * bytes);
   }
 }
 
+// Each sum is kept as a Wide while add(sum, x, y) is given the operands of each of its terms.
+template <typename Wide, typename T, typename Add, typename Narrow>
+void multiply_as(const char* operation, ProductShape shape, const T* a, const T* b, T* sums,
+                 CallSite site, Add add, Narrow narrow) {
+  const auto [m, n, depth] = shape;
+  const int a_count = m * depth / kLanes;
+  const int b_count = n * depth / kLanes;
+  const int stride = a_count + b_count;
+  std::array<T, kMostPerLane> mine;
+  std::copy_n(b, b_count, std::copy_n(a, a_count, mine.begin()));
+  std::array<T, std::size_t{kMostPerLane} * kLanes> all;
+  gather_whole_warp(operation, mine.data(), stride * sizeof(T), all.data(), site);
+
+  for (int i = 0; i < m * n / kLanes; ++i) {
+    const auto [row, col] = position_of(running_lane(), i, m, n);
+    Wide sum = sums[i];
+    for (int k = 0; k < depth; ++k) {
+      sum = add(sum, all[index_of({row, k}, stride, m, depth)],
+                all[a_count + index_of({col, k}, stride, n, depth)]);
+    }
+    sums[i] = narrow(sum);
+  }
+}
+
+int term_of(Terms terms, int x, int y) {
+  if (terms == Terms::kProducts) return x * y;
+  if (terms == Terms::kDifferentBits) return std::popcount(static_cast<unsigned>(x ^ y));
+  if (terms == Terms::kCommonBits) return std::popcount(static_cast<unsigned>(x & y));
+  const int sign = terms == Terms::kSignedNibbles ? 8 : 0;
+  const auto nibble = [sign](int word, int shift) { return ((word >> shift & 15) ^ sign) - sign; };
+  int sum = 0;
+  for (int shift = 0; shift < 32; shift += 4) sum += nibble(x, shift) * nibble(y, shift);
+  return sum;
+}
+
 }  // namespace
 
+// The hardware, too, rounds only once for the whole instruction.
 void warp_multiply(const char* operation, ProductShape shape, const float* a, const float* b,
                    float* sums, CallSite site) {
-  const int a_count = shape.m * shape.k / kLanes;
-  const int b_count = shape.n * shape.k / kLanes;
-  const int stride = a_count + b_count;
-  std::array<float, kMostPerLane> mine;
-  std::copy_n(b, b_count, std::copy_n(a, a_count, mine.begin()));
-  std::array<float, std::size_t{kMostPerLane} * kLanes> all;
-  gather_whole_warp(operation, mine.data(), stride * sizeof(float), all.data(), site);
+  multiply_as<double>(
+      operation, shape, a, b, sums, site,
+      [](double sum, double x, double y) { return sum + x * y; },
+      [](double sum) { return static_cast<float>(sum); });
+}
 
-  for (int i = 0; i < shape.m * shape.n / kLanes; ++i) {
-    const auto [row, col] = position_of(running_lane(), i, shape.m);
-    double sum = sums[i];  // The hardware, too, rounds only once for the whole instruction.
-    for (int k = 0; k < shape.k; ++k) {
-      sum += double{element_at(all.data(), stride, shape.m, {row, k})} *
-             element_at(all.data() + a_count, stride, shape.n, {col, k});
-    }
-    sums[i] = static_cast<float>(sum);
-  }
+void warp_multiply(const char* operation, ProductShape shape, const double* a, const double* b,
+                   double* sums, CallSite site) {
+  multiply_as<double>(
+      operation, shape, a, b, sums, site,
+      [](double sum, double x, double y) { return std::fma(x, y, sum); },
+      [](double sum) { return sum; });
+}
+
+void warp_multiply(const char* operation, ProductShape shape, const int* a, const int* b, int* sums,
+                   CallSite site, Terms terms, bool saturate) {
+  multiply_as<std::int64_t>(
+      operation, shape, a, b, sums, site,
+      [=](std::int64_t sum, int x, int y) { return sum + term_of(terms, x, y); },
+      [=](std::int64_t sum) {
+        return static_cast<int>(saturate ? std::clamp<std::int64_t>(sum, INT_MIN, INT_MAX) : sum);
+      });
 }
 
 void warp_multiply_bf16(const std::uint32_t* pairs, float* sums, CallSite site) {

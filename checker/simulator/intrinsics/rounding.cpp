@@ -109,12 +109,15 @@ To to_integer(Rounding rounding, double x) {
 
 SIM_FOR_REAL(float)
 SIM_FOR_REAL(double)
+SIM_FOR_INTEGER(char)
 SIM_FOR_INTEGER(signed char)
 SIM_FOR_INTEGER(unsigned char)
 SIM_FOR_INTEGER(short)
 SIM_FOR_INTEGER(unsigned short)
 SIM_FOR_INTEGER(int)
 SIM_FOR_INTEGER(unsigned)
+SIM_FOR_INTEGER(long)
+SIM_FOR_INTEGER(unsigned long)
 SIM_FOR_INTEGER(long long)
 SIM_FOR_INTEGER(unsigned long long)
 

@@ -73,24 +73,33 @@ void replace_triple(const Code& code, int i, const char* with, Edits& edits) {
   edits.replace(code[i + 2].text, "");
 }
 
-// The stand-ins need the kernel's type to unpack its arguments, and (void*)kernel throws it away.
-void remove_cast_of_kernel(const Code& code, int start, Edits& edits) {
+// The end of `(void*)` or `reinterpret_cast<void*>`, if one of them starts here.
+int end_of_void_cast(const Code& code, int start) {
   const bool is_named = code[start].is_any({"reinterpret_cast", "static_cast"});
-  int end = start + (is_named ? 2 : 1);
-  if (code[end] == "const") ++end;
-  if (code[end] != "void" || code[end + 1] != "*" || code[end + 2] != (is_named ? ">" : ")"))
-    return;
-  for (int i = start; i <= end + 2; ++i) edits.erase(code[i].text);
+  if (!is_named && code[start] != "(") return kNowhere;
+  int i = start + (is_named ? 2 : 1);
+  if (code[i] == "const") ++i;
+  if (code[i] != "void") return kNowhere;
+  i += code[i + 1] == "const" ? 2 : 1;
+  return code[i] == "*" && code[i + 1] == (is_named ? ">" : ")") ? i + 2 : kNowhere;
+}
+
+bool names_kernel(const Code& code, int i, const FunctionIndex& functions) {
+  while (code[i].is_any({"(", "&", "::"}) || code[i + 1] == "::") ++i;
+  return functions.callee(code[i].text) == Callee::kKernel;
+}
+
+// Whether only a kernel can follow, though it may be named by a pointer or a macro's parameter.
+bool expects_kernel(const Code& code, int i) {
+  return (code[i - 1] == "(" &&
+          code[i - 2].is_any({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"})) ||
+         (code[i - 1] == "=" && code[i - 2] == "func" && code[i - 3].is_any({".", "->"}));
 }
 
 }  // namespace
 
 void rewrite_launches(const Code& code, Edits& edits) {
   for (int open = 0; open < code.size(); ++open) {
-    if (code[open] == "(" &&
-        code[open - 1].is_any({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"})) {
-      remove_cast_of_kernel(code, open + 1, edits);
-    }
     if (!is_triple(code, open, "<") || code[open - 1] == "operator") continue;
     const int start = kernel_start(code, open - 1);
     const int close = configuration_end(code, open + 3);
@@ -107,6 +116,16 @@ void rewrite_launches(const Code& code, Edits& edits) {
     replace_triple(code, close, ")", edits);
     replace_null_arguments(code, close + 3, edits);
     open = close;
+  }
+}
+
+void rewrite_kernel_casts(const Code& code, const FunctionIndex& functions, Edits& edits) {
+  for (int start = 0; start < code.size(); ++start) {
+    const int end = end_of_void_cast(code, start);
+    if (end == kNowhere || !(names_kernel(code, end, functions) || expects_kernel(code, start)))
+      continue;
+    edits.replace(code[start].text, " ::sim::KernelCast()->*");
+    for (int i = start + 1; i < end; ++i) edits.erase(code[i].text);
   }
 }
 

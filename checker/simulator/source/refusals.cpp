@@ -245,4 +245,15 @@ void refuse_what_nvcc_refuses(const Code& code, const Outline& outline,
   }
 }
 
+void refuse_device_code(const Code& code, const Outline& outline, Edits& edits) {
+  constexpr const char* kRename = "kernels and launches belong in a file whose name ends in .cu";
+  for (const Function& function : outline.functions) {
+    if (function.is_kernel && !function.body.empty())
+      edits.refuse(code[function.head.begin].text, kRename);
+  }
+  for (int i = 0; i < code.size(); ++i) {
+    if (is_launched(code, i) && code[i] != "operator") edits.refuse(code[i].text, kRename);
+  }
+}
+
 }  // namespace sim

@@ -34,4 +34,7 @@ class FunctionIndex {
 void refuse_what_nvcc_refuses(const Code& code, const Outline& outline,
                               const FunctionIndex& functions, Edits& edits);
 
+// For a file that nvcc would hand to the host's compiler.
+void refuse_device_code(const Code& code, const Outline& outline, Edits& edits);
+
 }  // namespace sim

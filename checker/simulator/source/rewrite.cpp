@@ -34,8 +34,10 @@ struct Draft {
   Edits edits;
 };
 
-void run_passes(const Code& code, const Outline& outline, Edits& edits) {
+void run_passes(const Code& code, const Outline& outline, const FunctionIndex& functions,
+                Edits& edits) {
   rewrite_launches(code, edits);
+  rewrite_kernel_casts(code, functions, edits);
   rewrite_kernel_entries(code, outline, edits);
   rewrite_shared_variables(code, outline, edits);
   rewrite_device_variables(code, outline, edits);
@@ -60,9 +62,14 @@ FunctionIndex survey(std::deque<Draft>& drafts) {
 }
 
 std::string finish(Draft& draft, const FunctionIndex& functions) {
+  if (language_of(draft.original) != Language::kCuda) {
+    refuse_device_code(draft.tokens.code, draft.outline, draft.edits);
+  }
   refuse_what_nvcc_refuses(draft.tokens.code, draft.outline, functions, draft.edits);
-  run_passes(draft.tokens.code, draft.outline, draft.edits);
-  for (const Code& macro : draft.tokens.macros) run_passes(macro, outline_of(macro), draft.edits);
+  run_passes(draft.tokens.code, draft.outline, functions, draft.edits);
+  for (const Code& macro : draft.tokens.macros) {
+    run_passes(macro, outline_of(macro), functions, draft.edits);
+  }
   return draft.edits.apply();
 }
 
@@ -104,7 +111,9 @@ void follow_includes(Draft& draft, const HeaderSearch& search, std::deque<Draft>
     const bool is_beside = header == draft.original.parent_path() / include.name();
     if (!is_beside && is_file(search.stand_ins / include.name())) continue;
 
-    if (!is_beside && is_cuda_header(include.name())) {
+    if (const char* const stand_in = is_beside ? nullptr : stand_in_for(include.name())) {
+      draft.edits.replace(include.written, fmt::format("<{}>", stand_in));
+    } else if (!is_beside && is_cuda_header(include.name())) {
       draft.edits.replace(include.written,
                           fmt::format("\"{}{}\"", kUnsupportedMark, include.name()));
     } else if (const auto index = header ? admit(*header, drafts) : std::nullopt) {

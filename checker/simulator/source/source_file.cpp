@@ -54,6 +54,13 @@ std::string with_unix_line_ends(std::string_view text) {
 
 }  // namespace
 
+Language language_of(const std::filesystem::path& file) {
+  const std::filesystem::path extension = file.extension();
+  if (extension == ".c") return Language::kC;
+  const bool is_cpp = extension == ".cpp" || extension == ".cc" || extension == ".cxx";
+  return is_cpp ? Language::kCpp : Language::kCuda;
+}
+
 std::string read_source(const std::filesystem::path& file) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   const std::string name = workbook::shown_path(file);

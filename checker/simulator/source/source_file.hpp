@@ -10,6 +10,10 @@ namespace sim {
 
 inline constexpr std::size_t kMaxSourceBytes = 1 << 20;
 
+// What nvcc takes a file for, by its extension. It hands the first two to the host's compiler.
+enum class Language { kC, kCpp, kCuda };
+Language language_of(const std::filesystem::path& file);
+
 // The file as UTF-8 with \n line ends and no byte-order mark, each line where it was.
 // Throws workbook::BadInput if it is unreadable, too large, or not text.
 std::string read_source(const std::filesystem::path& file);

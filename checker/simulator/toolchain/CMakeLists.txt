@@ -2,8 +2,7 @@ workbook_library(sim_builder STATIC FOLDERS . LINKS sim_source)
 target_compile_definitions(
   sim_builder
   PRIVATE SIM_COMPILER="${CMAKE_CXX_COMPILER}"
-          SIM_COMPILER_IS_CLANG=$<IF:$<CXX_COMPILER_ID:Clang,AppleClang>,true,false>
-          SIM_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}/checker/simulator")
+          SIM_COMPILER_IS_CLANG=$<IF:$<CXX_COMPILER_ID:Clang,AppleClang>,true,false>)
 
 add_executable(simcc simcc/main.cpp)
 target_link_libraries(simcc PRIVATE sim_builder)

@@ -94,6 +94,10 @@ std::string wording(const CompilerError& error) {
   if (mentions(text, "extended character") || mentions(text, "<U+")) {
     return text + ": retype it, since copied text often has curly quotes or no-break spaces";
   }
+  if (mentions(text, "helper_") &&
+      (mentions(text, "No such file") || mentions(text, "not found"))) {
+    return text + ": it comes with NVIDIA's samples, so add -I with their folder Common";
+  }
   if (mentions(text, "Launch<") || mentions(text, "Argument<") || mentions(text, "sim_arguments")) {
     return "these arguments do not fit the kernel's parameters";
   }

@@ -12,6 +12,7 @@ called() { grep -oP '\b\w+(?=\s*\()'; }
 
 real_names() {
   code cuda_runtime.h cuda_runtime_api.h driver_types.h driver_functions.h library_types.h \
+    cuda_device_runtime_api.h \
     channel_descriptor.h texture_types.h surface_types.h math_constants.h vector_types.h \
     vector_functions.h nvtx3/nvToolsExt.h |
     grep -oP '\b((make_)?cuda[A-Z]\w+|(make_)?\w+4_(16|32)a|CUDART_[A-Z0-9_]+|nvtx[A-Z]\w+|NVTX_\w+)\b'
@@ -20,13 +21,16 @@ real_names() {
     grep -E '__device__|DECL__' | called |
     grep -P '^(__[a-z]\w+[^_]|(tex|surf)([123]D|Cube)\w*|cyl_bessel\w+|r?normf)$'
   code cuda.h | grep -oP '\b(cu[A-Z]|CU[a-z_]|CUDA_[A-Z])\w+' | grep -vP '_(st|enum|v\d)$'
-  printf '%s\n' cuda __half2_raw __nv_bfloat162_raw
+  printf '%s\n' cuda
+  code device_atomic_functions.h crt/device_functions.h | grep -oP '\b__(nv_atomic|NV_ATOMIC|NV_THREAD)_\w+'
 
-  code driver_types.h | sed -n '/^struct.* cudaDeviceProp$/,/^};/p' |
-    grep -oP '\w+(?=(\[\w+\])?;)' | sed 's/^/cudaDeviceProp::/'
-  printf 'cooperative_groups::%s\n' barrier_{arrive,wait} block_tile_memory cluster_{group,index,rank} \
-    dim_clusters {ex,in}clusive_scan_update invoke_one{,_broadcast} memcpy_async num_clusters \
-    reduce_{store,update}_async this_cluster wait_prior
+  # CUDA 12 dropped texture references, and CUDA 13 launches on several devices. Books have both.
+  printf '%s\n' cuda{Bind,Unbind}Texture cudaBindTexture{2D,ToArray} cudaBindSurfaceToArray \
+    cudaLaunchCooperativeKernelMultiDevice cudaLaunchParams cudaGLSetGLDevice
+
+  printf 'cooperative_groups::%s\n' {this_,}multi_grid{,_group} block_tile_memory cluster_{group,index,rank} \
+    dim_clusters {ex,in}clusive_scan_update num_clusters \
+    reduce_{store,update}_async this_cluster
   code nvtx3/nvtx3.hpp | grep -oP '^(class|struct|using|inline \w+) \K[a-z]\w+' | sed 's/^/nvtx3::/'
 }
 

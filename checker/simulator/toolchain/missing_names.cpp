@@ -1,15 +1,19 @@
 #include "simulator/toolchain/missing_names.hpp"
 
+#include <fstream>
 #include <set>
 #include <sstream>
 
-#include "base/files.hpp"
+#include "base/errors.hpp"
+#include "base/installation.hpp"
 
 namespace sim {
 namespace {
 
 std::set<std::string> read_names() {
-  std::istringstream lines(workbook::read_file(SIM_SOURCE_FOLDER "/toolchain/missing_names.txt"));
+  const auto file = workbook::checker_sources() / "simulator/toolchain/missing_names.txt";
+  std::ifstream lines(file);
+  if (!lines) throw workbook::Unavailable("the checker cannot read its own file " + file.string());
   std::set<std::string> names;
   for (std::string line; std::getline(lines, line);) {
     if (!line.empty() && line.front() != '#') names.insert(line);
@@ -38,7 +42,7 @@ std::optional<std::string> missing_cuda_name(std::string_view error) {
   for (std::string outside, name;
        std::getline(pieces, outside, '\'') && std::getline(pieces, name, '\'');) {
     if (kNames.contains(name)) return name;
-    for (const std::string scope : {"cudaDeviceProp", "cooperative_groups", "nvtx3", "wmma"}) {
+    for (const std::string scope : {"cooperative_groups", "nvtx3", "wmma"}) {
       std::string member = std::string(scope).append("::").append(name);
       if (error.find(scope) != std::string_view::npos && kNames.contains(member)) return member;
     }

@@ -77,6 +77,14 @@ SIM_INLINE float greater(float a, float b, bool keep_nan) { return -lesser(-a, -
 #define SIM_FLOAT16_RELATION(T, symbol, function) \
   friend SIM_INLINE bool operator symbol(T a, T b) { return function(a, b); }
 
+#define SIM_FLOAT16_STEP(T, symbol, step)                                          \
+  friend SIM_INLINE T& operator symbol##symbol(T& a) { return a symbol## = step; } \
+  friend SIM_INLINE T operator symbol##symbol(T& a, int) {                         \
+    const T old = a;                                                               \
+    a symbol## = step;                                                             \
+    return old;                                                                    \
+  }
+
 template <Format kFormat>
 struct Raw16 {
   unsigned short x;
@@ -101,6 +109,18 @@ struct Float16 {
 
   SIM_INLINE operator float() const { return decode(kFormat, bits); }
   SIM_INLINE operator Raw() const { return {bits}; }
+
+  // A cast to an integer saturates.
+  template <typename T,
+            typename = std::enable_if_t<std::is_integral_v<T> && !std::is_same_v<T, bool>>>
+  SIM_INLINE explicit operator T() const {
+    return to_integer<T>(Rounding::kTowardZero, decode(kFormat, bits));
+  }
+
+  // The only way to a volatile value, and from one, is by its bits.
+  SIM_INLINE operator Raw() const volatile { return {bits}; }
+  SIM_INLINE void operator=(Raw raw) volatile { bits = raw.x; }
+  SIM_INLINE Float16& operator=(Raw raw) { return *this = Float16(raw); }
 
 #define SIM_UNARY(name, pair_name, result)    \
   friend SIM_INLINE Float16 name(Float16 x) { \
@@ -150,18 +170,8 @@ struct Float16 {
   SIM_FLOAT16_RELATION(Float16, >=, __hge)
   friend SIM_INLINE Float16 operator+(Float16 a) { return a; }
   friend SIM_INLINE Float16 operator-(Float16 a) { return __hneg(a); }
-  friend SIM_INLINE Float16& operator++(Float16& a) { return a += 1; }
-  friend SIM_INLINE Float16& operator--(Float16& a) { return a -= 1; }
-  friend SIM_INLINE Float16 operator++(Float16& a, int) {
-    const Float16 old = a;
-    ++a;
-    return old;
-  }
-  friend SIM_INLINE Float16 operator--(Float16& a, int) {
-    const Float16 old = a;
-    --a;
-    return old;
-  }
+  SIM_FLOAT16_STEP(Float16, +, 1)
+  SIM_FLOAT16_STEP(Float16, -, 1)
 };
 
 }  // namespace sim

@@ -12,10 +12,16 @@ struct alignas(4) Float16Pair {
   using One = Float16<kFormat>;
   using Pair = Float16Pair;
 
+  struct alignas(4) Raw {
+    unsigned short x, y;
+  };
+
   One x, y;
 
   Float16Pair() = default;
   SIM_INLINE constexpr Float16Pair(One low, One high) : x(low), y(high) {}
+  SIM_INLINE Float16Pair(Raw raw) : Float16Pair(bit_cast<Pair>(raw)) {}
+  SIM_INLINE operator Raw() const { return {x.bits, y.bits}; }
 
 #define SIM_UNARY(name, pair_name, result) \
   friend SIM_INLINE Pair pair_name(Pair a) { return {name(a.x), name(a.y)}; }
@@ -66,6 +72,8 @@ struct alignas(4) Float16Pair {
   SIM_FLOAT16_RELATION(Pair, >=, __hbge2)
   friend SIM_INLINE Pair operator+(Pair a) { return a; }
   friend SIM_INLINE Pair operator-(Pair a) { return __hneg2(a); }
+  SIM_FLOAT16_STEP(Pair, +, Pair(1, 1))
+  SIM_FLOAT16_STEP(Pair, -, Pair(1, 1))
 };
 
 // The steps of an atomicAdd, which the engine calls on its own copy of the value.

@@ -61,6 +61,10 @@ unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift);
 unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift);
 unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift);
 
+SIM_INLINE unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+SIM_INLINE unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+SIM_INLINE unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
+
 // Arithmetic
 
 int __mul24(int a, int b);

@@ -8,36 +8,65 @@
 
 namespace sim {
 
+// What a kernel's address alone cannot tell.
+struct Signature {
+  void (*launch)(const LaunchConfig& config, const char* name, void* kernel, void** arguments);
+  const std::size_t* sizes;  // Of its parameters.
+  std::size_t count;
+};
+
+[[gnu::visibility("default")]] void remember_kernel(const void* kernel, const Signature& signature);
+
 template <typename... P, std::size_t... kIndex>
-cudaError_t launch_unpacked(const LaunchConfig& config, void (*kernel)(P...), void** arguments,
-                            std::index_sequence<kIndex...>) {
-  const cudaError_t earlier = cudaPeekAtLastError();
-  launch_with(config, "the kernel", kernel,
+void launch_unpacked(const LaunchConfig& config, const char* name, void (*kernel)(P...),
+                     [[maybe_unused]] void** arguments, std::index_sequence<kIndex...>) {
+  launch_with(config, name, kernel,
               Argument<P>{*static_cast<std::decay_t<P>*>(arguments[kIndex])}...);
-  return cudaPeekAtLastError() == earlier ? cudaSuccess : cudaPeekAtLastError();
 }
 
 template <typename... P>
-cudaError_t launch_call(const LaunchConfig& config, void (*kernel)(P...), void** arguments) {
-  return launch_unpacked(config, kernel, arguments, std::index_sequence_for<P...>{});
+void* address_of_kernel(void (*kernel)(P...)) {
+  static constexpr std::size_t kSizes[] = {sizeof(P)..., 0};
+  const auto launch = [](const LaunchConfig& config, const char* name, void* address,
+                         void** arguments) {
+    launch_unpacked(config, name, reinterpret_cast<void (*)(P...)>(address), arguments,
+                    std::index_sequence_for<P...>{});
+  };
+  remember_kernel(reinterpret_cast<void*>(kernel), {launch, kSizes, sizeof...(P)});
+  return reinterpret_cast<void*>(kernel);
 }
 
-// The rewriter removes a cast to void* that stands in the call itself.
-inline cudaError_t launch_call(const LaunchConfig&, const void*, void**) {
-  unsupported("a launch through a kernel's address that was kept as a void*");
-}
+// The rewriter turns `(void*)kernel` into `sim::KernelCast()->*kernel`, which binds as tightly.
+struct KernelCast {
+  template <typename... P>
+  void* operator->*(void (*kernel)(P...)) const {
+    return address_of_kernel(kernel);
+  }
+  void* operator->*(const void* other) const { return const_cast<void*>(other); }
+};
 
 }  // namespace sim
 
-template <typename Kernel>
-cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
-                             std::size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
-  return sim::launch_call({grid, block, shared_bytes, stream, false}, kernel, arguments);
+template <typename... P>
+cudaError_t cudaLaunchKernel(void (*kernel)(P...), dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+  return cudaLaunchKernel(sim::address_of_kernel(kernel), grid, block, arguments, shared_bytes,
+                          stream);
 }
 
-template <typename Kernel>
-cudaError_t cudaLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
-                                        std::size_t shared_bytes = 0,
+template <typename... P>
+cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(P...), dim3 grid, dim3 block,
+                                        void** arguments, size_t shared_bytes = 0,
                                         cudaStream_t stream = nullptr) {
-  return sim::launch_call({grid, block, shared_bytes, stream, true}, kernel, arguments);
+  return cudaLaunchCooperativeKernel(sim::address_of_kernel(kernel), grid, block, arguments,
+                                     shared_bytes, stream);
+}
+
+template <typename... P, typename... Given>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(P...),
+                               Given&&... given) {
+  return [&](P... converted) {
+    void* arguments[] = {(void*)&converted..., nullptr};
+    return cudaLaunchKernelExC(config, sim::address_of_kernel(kernel), arguments);
+  }(std::forward<Given>(given)...);
 }

@@ -13,7 +13,10 @@
 
 #define SIM_FOR_EACH_EXTRA_FUNCTION(X) \
   X(rsqrt)                             \
-  X(rcbrt) X(exp10) X(sinpi) X(cospi) X(erfinv) X(erfcinv) X(erfcx) X(normcdf) X(normcdfinv)
+  X(rcbrt)                             \
+  X(exp10)                             \
+  X(sinpi)                             \
+  X(cospi) X(erfinv) X(erfcinv) X(erfcx) X(normcdf) X(normcdfinv) X(cyl_bessel_i0) X(cyl_bessel_i1)
 
 #define SIM_DECLARE(name)                 \
   SIM_C_FUNCTION(double name(double x));  \
@@ -22,6 +25,22 @@
 SIM_FOR_EACH_EXTRA_FUNCTION(SIM_DECLARE)
 #undef SIM_DECLARE
 
+// C++ has no overloads of the Bessel functions for float, and some C libraries have no j0f either.
+#define SIM_BESSEL(kind)                                                  \
+  SIM_INLINE float kind##0(float x) { return float(kind##0(double{x})); } \
+  SIM_INLINE float kind##1(float x) { return float(kind##1(double{x})); } \
+  SIM_INLINE float kind##n(int order, float x) { return float(kind##n(order, double{x})); }
+SIM_BESSEL(j)
+SIM_BESSEL(y)
+#undef SIM_BESSEL
+
+namespace sim {
+
+double length(int count, const float* sides);
+double length(int count, const double* sides);
+
+}  // namespace sim
+
 #define SIM_LENGTHS(T, f)                                                                     \
   SIM_INLINE T rhypot##f(T a, T b) { return T(1 / hypot(double(a), double(b))); }             \
   SIM_INLINE T norm3d##f(T a, T b, T c) {                                                     \
@@ -29,7 +48,9 @@ SIM_FOR_EACH_EXTRA_FUNCTION(SIM_DECLARE)
   }                                                                                           \
   SIM_INLINE T norm4d##f(T a, T b, T c, T d) { return T(hypot(norm3d(a, b, c), double(d))); } \
   SIM_INLINE T rnorm3d##f(T a, T b, T c) { return T(1 / norm3d(a, b, c)); }                   \
-  SIM_INLINE T rnorm4d##f(T a, T b, T c, T d) { return T(1 / norm4d(a, b, c, d)); }
+  SIM_INLINE T rnorm4d##f(T a, T b, T c, T d) { return T(1 / norm4d(a, b, c, d)); }           \
+  SIM_INLINE T norm##f(int count, const T* sides) { return T(sim::length(count, sides)); }    \
+  SIM_INLINE T rnorm##f(int count, const T* sides) { return T(1 / sim::length(count, sides)); }
 SIM_LENGTHS(double, )
 SIM_LENGTHS(float, f)
 #undef SIM_LENGTHS
@@ -78,6 +99,7 @@ float fast_tan(float x);
 float __fdividef(float x, float y);
 float __saturatef(float x);
 SIM_INLINE float fdividef(float x, float y) { return x / y; }
+SIM_INLINE double fdivide(double x, double y) { return x / y; }
 
 // clang-format off
 SIM_SIN_AND_COS(sincos, double, sin, cos)
@@ -89,20 +111,3 @@ SIM_SIN_AND_COS(sincospi, float, sinpif, cospif)
 SIM_SIN_AND_COS(sincospif, float, sinpif, cospif)
 // clang-format on
 #undef SIM_SIN_AND_COS
-
-#define SIM_SPLIT(name, Part)                        \
-  SIM_INLINE float sim_##name(float x, Part* part) { \
-    Part local;                                      \
-    const float rest = name(x, &local);              \
-    *part = local;                                   \
-    return rest;                                     \
-  }
-
-// clang-format off
-SIM_SPLIT(modff, float)
-SIM_SPLIT(frexpf, int)
-// clang-format on
-#undef SIM_SPLIT
-
-#define modff sim_modff
-#define frexpf sim_frexpf

@@ -2,6 +2,7 @@
 //
 // A warp holds a matrix as 8 x 8 blocks, counted down and then across. In each block, lane l has
 // two neighbours in row l / 4, starting at column l % 4 * 2. That is the layout of mma.sync.
+// Of a matrix that is only 4 wide, it has column l % 4.
 #pragma once
 
 #include <cstddef>
@@ -28,6 +29,13 @@ struct ProductShape {
 // sums (m x n) += a (m x k) times the transpose of b (n x k). Each lane passes its own elements.
 void warp_multiply(const char* operation, ProductShape shape, const float* a, const float* b,
                    float* sums, CallSite site);
+void warp_multiply(const char* operation, ProductShape shape, const double* a, const double* b,
+                   double* sums, CallSite site);
+
+// What two integers add to a sum. The first two have the values of wmma's bmmaBitOp.
+enum class Terms { kDifferentBits = 1, kCommonBits = 2, kProducts, kNibbles, kSignedNibbles };
+void warp_multiply(const char* operation, ProductShape shape, const int* a, const int* b, int* sums,
+                   CallSite site, Terms terms, bool saturate);
 
 // mma.sync.m16n8k16, on six registers of two bfloat16 each: four of a, then two of b.
 void warp_multiply_bf16(const std::uint32_t* pairs, float* sums, CallSite site);

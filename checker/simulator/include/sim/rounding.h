@@ -74,6 +74,12 @@ SIM_CONVERSIONS(ull, unsigned long long)
 #undef SIM_CONVERSION
 #undef SIM_CONVERSIONS
 
+// These differ from the plain ones only under nvcc's -ftz.
+#define __fmaf_ieee_rn __fmaf_rn
+#define __fmaf_ieee_rz __fmaf_rz
+#define __fmaf_ieee_ru __fmaf_ru
+#define __fmaf_ieee_rd __fmaf_rd
+
 SIM_INLINE float __frsqrt_rn(float x) { return static_cast<float>(1 / __builtin_sqrt(x)); }
 
 // The same bits as another type.

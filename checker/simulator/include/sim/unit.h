@@ -7,8 +7,14 @@
 #endif
 
 // These come late, so that the standard library does not take the compiler for nvcc.
+#ifndef SIM_HOST_ONLY
+#define __NVCC__ 1
 #define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
 #define __CUDA_ARCH__ 800
+#endif
 
 // The sanitizer's own runtime would intercept these functions. Without it, calls must be renamed.
 #if defined(__ELF__) && !defined(SIM_FAST)

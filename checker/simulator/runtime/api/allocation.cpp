@@ -1,20 +1,18 @@
-// Getting memory of every kind, and giving it back.
+// Device and pinned memory: getting it, asking about it, and giving it back.
+
+#include "simulator/runtime/api/allocation.hpp"
 
 #include <fmt/core.h>
-#include <sim/abi.h>
+
+#include <map>
 
 #include "simulator/runtime/api/calls.hpp"
-#include "simulator/runtime/api/graphs.hpp"
-#include "simulator/runtime/api/streams.hpp"
-#include "simulator/runtime/observers/races.hpp"
+#include "simulator/runtime/api/capture.hpp"
+#include "simulator/runtime/engine/device.hpp"
 #include "simulator/runtime/report/faults.hpp"
 #include "simulator/runtime/report/words.hpp"
 
-using namespace sim;
-
-namespace {
-
-constexpr std::size_t kPitchAlignment = 512;
+namespace sim {
 
 cudaError_t allocate_for(void** pointer, std::size_t bytes, Memory memory) {
   if (pointer == nullptr) return cudaErrorInvalidValue;
@@ -28,7 +26,6 @@ cudaError_t allocate_for(void** pointer, std::size_t bytes, Memory memory) {
   return cudaSuccess;
 }
 
-// The buffer that `call` may free. If there is none, that is reported.
 Buffer* buffer_to_free(const char* call, const void* pointer, bool frees_pinned) {
   Buffer* const buffer = buffer_near(address_of(pointer));
   Report refusal{.kind = FaultKind::kHostPointer, .title = fmt::format("{} fails", call)};
@@ -60,102 +57,115 @@ Buffer* buffer_to_free(const char* call, const void* pointer, bool frees_pinned)
   return nullptr;
 }
 
+void free_buffer(Buffer& buffer) {
+  return_to_pool(buffer);
+  buffer.freed_at = current_site();
+  release(buffer);
+}
+
+Buffer* live_buffer(Memory memory, const void* pointer, std::size_t bytes) {
+  Buffer* const buffer = buffer_near(address_of(pointer));
+  const bool fits = buffer != nullptr && buffer->memory == memory && !buffer->freed &&
+                    buffer->holds(address_of(pointer), bytes);
+  return fits ? buffer : nullptr;
+}
+
+}  // namespace sim
+
+using namespace sim;
+
+namespace {
+
+constexpr std::size_t kPitchAlignment = 512;
+
+std::map<std::uint64_t, unsigned> pinned_flags;  // By the buffer's serial.
+
+cudaError_t allocation_call(const char* call, void** pointer, std::size_t bytes, Memory memory) {
+  return api_call([&] {
+    if (const cudaError_t error = refuse_if_capturing(call)) return error;
+    return allocate_for(pointer, bytes, memory);
+  });
+}
+
 // Freeing waits for the whole device first.
-cudaError_t free_buffer(const char* call, void* pointer, bool frees_pinned) {
-  if (pointer == nullptr) return cudaSuccess;
-  Buffer* const buffer = buffer_to_free(call, pointer, frees_pinned);
-  if (buffer == nullptr) return cudaErrorInvalidValue;
-  if (const cudaError_t error = wait_for_device()) return error;
-  buffer->freed_at = current_site();
-  release(*buffer);
-  return cudaSuccess;
-}
-
-// To other streams, allocating or freeing in a stream is like writing the whole buffer.
-cudaError_t overwrite_in_stream(const char* call, Buffer& buffer, cudaStream_t handle) {
-  const Stream* const stream = find_stream(handle);
-  if (stream != nullptr && stream->captured.is_active()) unsupported("allocation inside a graph");
-  const auto run = [&buffer] {
-    races::on_transfer(buffer, {0, buffer.bytes}, true);
+cudaError_t freeing_call(const char* call, void* pointer, bool frees_pinned) {
+  return api_call([&] {
+    if (pointer == nullptr) return cudaSuccess;
+    if (const cudaError_t error = refuse_if_capturing(call)) return error;
+    Buffer* const buffer = buffer_to_free(call, pointer, frees_pinned);
+    if (buffer == nullptr) return cudaErrorInvalidValue;
+    if (const cudaError_t error = wait_for_device()) return error;
+    free_buffer(*buffer);
     return cudaSuccess;
-  };
-  return submit(handle, {call, current_site(), run}, FaultKind::kLaunch);
-}
-
-cudaError_t check_managed(const void* pointer, std::size_t bytes) {
-  const Buffer* const buffer = buffer_near(address_of(pointer));
-  const bool is_managed = buffer != nullptr && buffer->memory == Memory::kManaged &&
-                          !buffer->freed && buffer->holds(address_of(pointer), bytes);
-  return is_managed ? cudaSuccess : cudaErrorInvalidValue;
+  });
 }
 
 }  // namespace
 
-cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
-  return api_call([&] { return allocate_for(pointer, bytes, Memory::kDevice); });
+cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+  return allocation_call(__func__, pointer, bytes, Memory::kDevice);
 }
 
-cudaError_t cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t row_bytes,
-                            std::size_t rows) {
-  return api_call([&] {
-    if (pitch == nullptr) return cudaErrorInvalidValue;
-    if (row_bytes > device::kGlobalBytes) return cudaErrorMemoryAllocation;
-    *pitch = (row_bytes + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
-    if (*pitch != 0 && rows > device::kGlobalBytes / *pitch) return cudaErrorMemoryAllocation;
-    return allocate_for(pointer, *pitch * rows, Memory::kDevice);
-  });
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t row_bytes, size_t rows) {
+  if (pitch == nullptr) return end_call(cudaErrorInvalidValue);
+  if (row_bytes > device::kGlobalBytes) return end_call(cudaErrorMemoryAllocation);
+  *pitch = (row_bytes + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
+  size_t bytes = 0;
+  if (__builtin_mul_overflow(*pitch, rows, &bytes)) bytes = SIZE_MAX;
+  return allocation_call(__func__, pointer, bytes, Memory::kDevice);
 }
 
-cudaError_t cudaMallocManaged(void** pointer, std::size_t bytes, unsigned /*flags*/) {
-  return api_call([&] { return allocate_for(pointer, bytes, Memory::kManaged); });
+cudaError_t cudaMalloc3D(cudaPitchedPtr* volume, cudaExtent extent) {
+  if (volume == nullptr) return end_call(cudaErrorInvalidValue);
+  *volume = {nullptr, 0, extent.width, extent.height};
+  size_t rows = 0;
+  if (__builtin_mul_overflow(extent.height, extent.depth, &rows)) rows = SIZE_MAX;
+  return cudaMallocPitch(&volume->ptr, &volume->pitch, extent.width, rows);
 }
 
-cudaError_t cudaMallocHost(void** pointer, std::size_t bytes) {
-  return api_call([&] { return allocate_for(pointer, bytes, Memory::kPinned); });
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+  if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) {
+    return end_call(cudaErrorInvalidValue);
+  }
+  return allocation_call(__func__, pointer, bytes, Memory::kManaged);
 }
 
-cudaError_t cudaHostAlloc(void** pointer, std::size_t bytes, unsigned /*flags*/) {
-  return cudaMallocHost(pointer, bytes);
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
+  return allocation_call(__func__, pointer, bytes, Memory::kPinned);
 }
 
-cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stream) {
-  return api_call([&] {
-    const cudaError_t error = allocate_for(pointer, bytes, Memory::kDevice);
-    if (error != cudaSuccess || bytes == 0) return error;
-    return overwrite_in_stream("cudaMallocAsync", *buffer_near(address_of(*pointer)), stream);
-  });
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+  constexpr unsigned kKnown =
+      cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
+  const HostLock lock;
+  if ((flags & ~kKnown) != 0) return end_call(cudaErrorInvalidValue);
+  const cudaError_t error = allocation_call(__func__, pointer, bytes, Memory::kPinned);
+  if (error == cudaSuccess && bytes != 0 && flags != 0) {
+    pinned_flags[buffer_near(address_of(*pointer))->serial] = flags;
+  }
+  return error;
 }
 
-cudaError_t cudaFree(void* pointer) {
-  return api_call([&] { return free_buffer("cudaFree", pointer, false); });
-}
+cudaError_t cudaFree(void* pointer) { return freeing_call(__func__, pointer, false); }
+cudaError_t cudaFreeHost(void* pointer) { return freeing_call(__func__, pointer, true); }
 
-cudaError_t cudaFreeHost(void* pointer) {
-  return api_call([&] { return free_buffer("cudaFreeHost", pointer, true); });
-}
-
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-  return api_call([&] {
-    if (pointer == nullptr) return cudaSuccess;
-    Buffer* const buffer = buffer_to_free("cudaFreeAsync", pointer, false);
-    if (buffer == nullptr) return cudaErrorInvalidValue;
-    if (const cudaError_t error = overwrite_in_stream("cudaFreeAsync", *buffer, stream))
-      return error;
-    buffer->freed_at = current_site();
-    release(*buffer);
-    return cudaSuccess;
-  });
-}
-
-cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
+  constexpr unsigned kKnown = cudaHostRegisterPortable | cudaHostRegisterMapped |
+                              cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
   return api_call([&] {
     const Address begin = address_of(pointer);
-    if (pointer == nullptr || bytes == 0 || region.range.contains(begin))
+    if (pointer == nullptr || bytes == 0 || (flags & ~kKnown) != 0 ||
+        region.range.contains(begin)) {
       return cudaErrorInvalidValue;
-    if (buffer_near(begin) != nullptr || buffer_near(begin + bytes - 1) != nullptr) {
-      return cudaErrorHostMemoryAlreadyRegistered;
     }
-    register_host_memory(begin, bytes).allocated_at = current_site();
+    for (const Buffer* other : live_buffers()) {
+      if (other->begin < begin + bytes && begin < other->begin + other->bytes) {
+        return cudaErrorHostMemoryAlreadyRegistered;
+      }
+    }
+    Buffer& buffer = register_host_memory(begin, bytes);
+    buffer.allocated_at = current_site();
+    pinned_flags[buffer.serial] = flags;
     return cudaSuccess;
   });
 }
@@ -164,57 +174,48 @@ cudaError_t cudaHostUnregister(void* pointer) {
   return api_call([&] {
     Buffer* const buffer = registered_buffer_at(address_of(pointer));
     if (buffer == nullptr) return cudaErrorHostMemoryNotRegistered;
+    if (buffer->begin != address_of(pointer)) return cudaErrorInvalidValue;
     if (const cudaError_t error = wait_for_device()) return error;
     release(*buffer);
     return cudaSuccess;
   });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned /*flags*/) {
+cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned flags) {
   return api_call([&] {
-    const Buffer* const buffer = buffer_near(address_of(host));
-    if (buffer == nullptr || buffer->memory != Memory::kPinned) return cudaErrorInvalidValue;
+    if (flags != 0 || live_buffer(Memory::kPinned, host, 1) == nullptr)
+      return cudaErrorInvalidValue;
     return answer(device, host);
   });
 }
 
+// With unified addresses, all pinned memory is mapped.
+cudaError_t cudaHostGetFlags(unsigned* flags, void* host) {
+  return api_call([&] {
+    const Buffer* const buffer = live_buffer(Memory::kPinned, host, 1);
+    if (buffer == nullptr) return cudaErrorInvalidValue;
+    return answer(flags, pinned_flags[buffer->serial] | cudaHostAllocMapped);
+  });
+}
+
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  const HostLock lock;
+  void* const address = const_cast<void*>(pointer);
+  const Buffer* const buffer = buffer_near(address_of(pointer));
+  cudaPointerAttributes found{cudaMemoryTypeDevice, 0, address, nullptr};
+  if (buffer == nullptr || buffer->freed || !buffer->holds(address_of(pointer), 1)) {
+    found = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address};
+  } else if (buffer->host_may_touch()) {
+    found.type = buffer->memory == Memory::kPinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged;
+    found.hostPointer = address;
+  }
+  return answer(attributes, found);
+}
+
+cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
   return api_call([&] {
-    void* const address = const_cast<void*>(pointer);
-    const Buffer* const buffer = buffer_near(address_of(pointer));
-    if (buffer == nullptr || buffer->freed || !buffer->holds(address_of(pointer), 1)) {
-      return answer(attributes,
-                    cudaPointerAttributes{cudaMemoryTypeUnregistered, -2, nullptr, address});
-    }
-    cudaPointerAttributes found{cudaMemoryTypeDevice, 0, address, nullptr};
-    if (buffer->host_may_touch()) {
-      found.type = buffer->memory == Memory::kPinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged;
-      found.hostPointer = address;
-    }
-    return answer(attributes, found);
+    if (free_bytes != nullptr) *free_bytes = device::kGlobalBytes - device_bytes_in_use();
+    if (total_bytes != nullptr) *total_bytes = device::kGlobalBytes;
+    return cudaSuccess;
   });
-}
-
-// Managed memory is always where it is wanted, so the hints are only checked.
-
-cudaError_t cudaMemPrefetchAsync(const void* pointer, std::size_t bytes, int /*device*/,
-                                 cudaStream_t stream) {
-  return api_call([&] {
-    return find_stream(stream) ? check_managed(pointer, bytes) : cudaErrorInvalidResourceHandle;
-  });
-}
-
-cudaError_t cudaMemPrefetchAsync(const void* pointer, std::size_t bytes, cudaMemLocation location,
-                                 unsigned /*flags*/, cudaStream_t stream) {
-  return cudaMemPrefetchAsync(pointer, bytes, location.id, stream);
-}
-
-cudaError_t cudaMemAdvise(const void* pointer, std::size_t bytes, cudaMemoryAdvise /*advice*/,
-                          int /*device*/) {
-  return api_call([&] { return check_managed(pointer, bytes); });
-}
-
-cudaError_t cudaMemAdvise(const void* pointer, std::size_t bytes, cudaMemoryAdvise advice,
-                          cudaMemLocation location) {
-  return cudaMemAdvise(pointer, bytes, advice, location.id);
 }

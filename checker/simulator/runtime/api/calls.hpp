@@ -32,6 +32,11 @@ cudaError_t answer(T* result, Value value) {
   return end_call(result != nullptr ? cudaSuccess : cudaErrorInvalidValue);
 }
 
+// There is one device, whose number is 0.
+inline cudaError_t check_device(int device) {
+  return end_call(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
+}
+
 // A kernel has failed. As on a card, the host learns of it only when it next waits.
 void fail_device(cudaError_t error);
 bool device_has_failed();

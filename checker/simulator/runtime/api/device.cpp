@@ -1,124 +1,134 @@
-// The one device that there is.
-
-#include "simulator/runtime/engine/device.hpp"
+// Choosing the one device that there is, and its settings, which are kept but change nothing.
 
 #include <array>
-#include <climits>
+#include <string_view>
 
-#include "simulator/runtime/api/calls.hpp"
+#include "simulator/runtime/api/allocation.hpp"
 #include "simulator/runtime/api/streams.hpp"
-#include "simulator/runtime/memory/buffers.hpp"
 
 using namespace sim;
 
 namespace {
 
-// The clocks and the bus are there so that programs can divide by them. They measure nothing.
-constexpr cudaDeviceProp kProperties = {
-    .name = "CUDA Workbook simulator",
-    .major = device::kMajor,
-    .minor = 0,
-    .multiProcessorCount = device::kMultiprocessors,
-    .warpSize = device::kWarpSize,
-    .maxThreadsPerBlock = device::kMaxThreadsPerBlock,
-    .maxThreadsDim = {device::kMaxBlock[0], device::kMaxBlock[1], device::kMaxBlock[2]},
-    .maxGridSize = {device::kMaxGrid[0], device::kMaxGrid[1], device::kMaxGrid[2]},
-    .maxThreadsPerMultiProcessor = device::kMaxThreadsPerMultiprocessor,
-    .maxBlocksPerMultiProcessor = device::kMaxBlocksPerMultiprocessor,
-    .regsPerBlock = 65536,
-    .regsPerMultiprocessor = 65536,
-    .totalGlobalMem = device::kGlobalBytes,
-    .totalConstMem = 65536,
-    .sharedMemPerBlock = device::kDefaultSharedPerBlock,
-    .sharedMemPerBlockOptin = device::kMaxSharedPerBlock,
-    .sharedMemPerMultiprocessor = device::kSharedPerMultiprocessor,
-    .reservedSharedMemPerBlock = device::kReservedSharedPerBlock,
-    .memPitch = INT_MAX,
-    .textureAlignment = 512,
-    .texturePitchAlignment = 32,
-    .memoryBusWidth = 128,
-    .l2CacheSize = 1 << 20,
-    .canMapHostMemory = 1,
-    .concurrentKernels = 1,
-    .asyncEngineCount = 2,
-    .unifiedAddressing = 1,
-    .streamPrioritiesSupported = 1,
-    .globalL1CacheSupported = 1,
-    .localL1CacheSupported = 1,
-    .managedMemory = 1,
-    .concurrentManagedAccess = 1,
-    .computePreemptionSupported = 1,
-    .cooperativeLaunch = 1,
-    .hostRegisterSupported = 1,
-    .memoryPoolsSupported = 1,
-    .clockRate = 1'000'000,
-    .memoryClockRate = 1'000'000,
-    .deviceOverlap = 1};
+constexpr std::string_view kBusId = "0000:00:00.0";
 
-std::array<std::size_t, 3> limits = {1024, 8650752, 8 << 20};  // In the order of cudaLimit.
+struct DeviceSettings {
+  unsigned flags = 0;
+  cudaFuncCache cache = cudaFuncCachePreferNone;
 
-cudaError_t check_device(int device) {
-  return end_call(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
-}
+  // In the order of cudaLimit.
+  std::array<std::size_t, 7> limits = {1024, 8650752, 8 << 20, 0, 2048, 64, 0};
+};
+DeviceSettings device_settings;
 
-cudaError_t check_limit(cudaLimit limit) {
-  return end_call(limit < limits.size() ? cudaSuccess : cudaErrorUnsupportedLimit);
+// Launches from kernels no longer wait for their children, so there is no depth to limit.
+cudaError_t with_limit(cudaLimit limit, auto body) {
+  return api_call([&] {
+    if (limit >= device_settings.limits.size()) return cudaErrorInvalidValue;
+    if (limit == cudaLimitDevRuntimeSyncDepth) return cudaErrorUnsupportedLimit;
+    return body(device_settings.limits[limit]);
+  });
 }
 
 }  // namespace
 
-cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
-cudaError_t cudaGetDevice(int* device) { return answer(device, 0); }
-cudaError_t cudaSetDevice(int device) { return check_device(device); }
-cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSuccess; }
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return cudaSuccess; }
 cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_VERSION); }
 cudaError_t cudaRuntimeGetVersion(int* version) { return answer(version, CUDART_VERSION); }
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
+cudaError_t cudaGetDevice(int* device) { return answer(device, 0); }
+cudaError_t cudaSetDevice(int device) { return check_device(device); }
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) {
+  return answer(device, 0);
+}
+
+cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
   if (const cudaError_t error = check_device(device)) return error;
-  return answer(properties, kProperties);
+  return flags == cudaInitDeviceFlagsAreValid ? cudaSetDeviceFlags(device_flags) : cudaSuccess;
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+cudaError_t cudaSetValidDevices(int* devices, int count) {
+  if (count > 0 && devices == nullptr) return end_call(cudaErrorInvalidValue);
+  return count > 1 ? end_call(cudaErrorInvalidValue) : check_device(count == 1 ? *devices : 0);
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* id, int bytes, int device) {
   if (const cudaError_t error = check_device(device)) return error;
-  switch (attribute) {
-#define SIM_ATTRIBUTE(name, code, property) \
-  case name:                                \
-    return answer(value, static_cast<int>(kProperties.property));
-#include "sim/attributes.def"
-#undef SIM_ATTRIBUTE
-  }
-  return end_call(cudaErrorInvalidValue);
-}
-
-cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {
-  if (const cudaError_t error = check_limit(limit)) return error;
-  return answer(value, limits[limit]);
-}
-
-cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
-  if (const cudaError_t error = check_limit(limit)) return error;
-  limits[limit] = value;
+  if (id == nullptr || bytes <= static_cast<int>(kBusId.size()))
+    return end_call(cudaErrorInvalidValue);
+  id[kBusId.copy(id, kBusId.size())] = '\0';
   return cudaSuccess;
 }
 
-cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* id) {
+  return id != nullptr && id == kBusId ? answer(device, 0) : end_call(cudaErrorInvalidDevice);
+}
+
+// A device is no peer of its own.
+
+cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
+  if (const cudaError_t error = check_device(device | peer)) return error;
+  return answer(can_access, 0);
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
+  return end_call(peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return end_call(peer == 0 ? cudaErrorPeerAccessNotEnabled : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int* /*value*/, cudaDeviceP2PAttr /*attribute*/, int /*from*/,
+                                      int /*to*/) {
+  return end_call(cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return api_call([&] { return answer(flags, device_settings.flags | cudaDeviceMapHost); });
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
   return api_call([&] {
-    if (free_bytes != nullptr) *free_bytes = device::kGlobalBytes - device_bytes_in_use();
-    if (total_bytes != nullptr) *total_bytes = device::kGlobalBytes;
-    return cudaSuccess;
+    return flags <= cudaDeviceMask ? answer(&device_settings.flags, flags) : cudaErrorInvalidValue;
   });
 }
 
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  return with_limit(limit, [&](std::size_t kept) { return answer(value, kept); });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return with_limit(limit, [&](std::size_t& kept) { return answer(&kept, value); });
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
+  return api_call([&] { return answer(preference, device_settings.cache); });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+  return api_call([&] { return answer(&device_settings.cache, preference); });
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+  return answer(banks, cudaSharedMemBankSizeFourByte);
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) { return cudaSuccess; }
+cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
+
+// As on a card, it does not bring back a device that a kernel has spoilt.
 cudaError_t cudaDeviceReset() {
   const HostLock lock;
-  wait_for_device();
+  const bool is_spoilt = wait_for_device() != cudaSuccess;
   forget_errors();
+  if (is_spoilt) {
+    fail_device(cudaErrorDevicesUnavailable);
+    hear_from_device();
+  }
+  device_settings = {};
   for (Buffer* buffer : live_buffers()) {
-    if (buffer->origin == Origin::kVariable) continue;
-    buffer->freed_at = current_site();
-    release(*buffer);
+    if (buffer->origin != Origin::kVariable) free_buffer(*buffer);
   }
   return cudaSuccess;
 }

@@ -1,230 +1,242 @@
+// The shape of a graph: its nodes and its edges.
+
 #include "simulator/runtime/api/graphs.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <fstream>
 #include <map>
-#include <vector>
+#include <set>
 
 #include "simulator/runtime/api/calls.hpp"
 #include "simulator/runtime/api/handles.hpp"
 #include "simulator/runtime/report/faults.hpp"
 
-struct CUgraphNode_st {
-  sim::Work work;
-  sim::StreamId captured_in;
-  std::set<std::size_t> after;
-};
-
-// A node comes after only nodes that stand before it.
-struct CUgraph_st {
-  std::vector<CUgraphNode_st> nodes;
-};
-
-// Its nodes run in streams of their own, one for each stream that was captured.
-struct CUgraphExec_st {
-  std::vector<CUgraphNode_st> nodes;
-  std::map<sim::StreamId, sim::Stream> streams;
-  sim::Clock last_launch;
-};
-
 namespace sim {
-
-struct Capture {
-  CUgraph_st graph;
-  const Stream* origin = nullptr;
-  bool blocking = false;
-  bool spoilt = false;
-  bool ended = false;
-};
-
 namespace {
 
-std::vector<std::shared_ptr<Capture>> captures;
-Handles<CUgraph_st> graphs;
-Handles<CUgraphExec_st> executables;
+Handles<CUgraph_st> live_graphs;
+Handles<Node> live_nodes;
 
-void report_spoilt_capture(Site site, const std::string& message, const char* advice) {
-  report({.kind = FaultKind::kLaunch,
-          .site = site,
-          .title = "the capture of a graph fails",
-          .message = message,
-          .advice = advice});
+void destroy_graph(cudaGraph_t graph);
+
+void destroy_node(Node* node) {
+  if (const auto* child = std::get_if<cudaGraph_t>(&node->work.params)) destroy_graph(*child);
+  live_nodes.remove(node);
 }
 
-// Whether each node comes before the end of the stream in which the capture began.
-bool is_joined(const CUgraph_st& graph, std::set<std::size_t> reached) {
-  for (std::size_t node = graph.nodes.size(); node-- > 0;) {
-    if (!reached.contains(node)) return false;
-    reached.insert(graph.nodes[node].after.begin(), graph.nodes[node].after.end());
-  }
-  return true;
+void destroy_graph(cudaGraph_t graph) {
+  for (Node* node : graph->nodes) destroy_node(node);
+  live_graphs.remove(graph);
 }
 
-cudaError_t launch_graph(CUgraphExec_st& graph, Stream& stream) {
-  catch_up(stream);
-  stream.clock.join(graph.last_launch);
-  const Clock start = stream.clock;
-  std::vector<Clock> ends;
-  ends.reserve(graph.nodes.size());
-  cudaError_t result = cudaSuccess;
-  for (const CUgraphNode_st& node : graph.nodes) {
-    Stream& own = graph.streams.at(node.captured_in);
-    own.clock.join(start);
-    for (const std::size_t earlier : node.after) own.clock.join(ends[earlier]);
-    if (const cudaError_t error = run_in(own, node.work)) result = error;
-    ends.push_back(own.clock);
-    stream.clock.join(own.clock);
-  }
-  graph.last_launch = stream.clock;
-  note_progress(stream);
-  return result;
+cudaError_t with_graph(cudaGraph_t graph, auto body) {
+  return api_call([&] { return is_graph(graph) ? body() : cudaErrorInvalidValue; });
+}
+
+cudaError_t with_node(cudaGraphNode_t node, auto body) {
+  return api_call([&] { return is_node(node) ? body() : cudaErrorInvalidValue; });
+}
+
+bool comes_after(const Node& later, const Node* earlier) {
+  return std::find(later.after.begin(), later.after.end(), earlier) != later.after.end();
+}
+
+std::vector<Node*> nodes_where(const CUgraph_st& graph, auto holds) {
+  std::vector<Node*> found;
+  std::copy_if(graph.nodes.begin(), graph.nodes.end(), std::back_inserter(found), holds);
+  return found;
+}
+
+// With no array, a call that lists nodes only counts them.
+cudaError_t list_nodes(Nodes found, cudaGraphNode_t* nodes, cudaGraphEdgeData* edges,
+                       std::size_t* count) {
+  if (count == nullptr) return cudaErrorInvalidValue;
+  if (nodes == nullptr) return answer(count, found.size());
+  for (std::size_t i = 0; i < *count; ++i) nodes[i] = i < found.size() ? found[i] : nullptr;
+  if (edges != nullptr) std::fill_n(edges, *count, cudaGraphEdgeData{});
+  return answer(count, std::min(*count, found.size()));
+}
+
+cudaError_t for_each_edge(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
+                          std::size_t count, auto change) {
+  return with_graph(graph, [&] {
+    if (count != 0 && (from == nullptr || to == nullptr)) return cudaErrorInvalidValue;
+    for (std::size_t i = 0; i < count; ++i) {
+      const cudaGraphNode_t ends[] = {from[i], to[i]};
+      if (const cudaError_t error = check_dependencies(graph, ends, 2)) return error;
+      if (!change(from[i], *to[i])) return cudaErrorInvalidValue;
+    }
+    return cudaSuccess;
+  });
 }
 
 }  // namespace
 
-bool CapturePoint::is_active() const { return capture != nullptr && !capture->ended; }
+bool is_graph(cudaGraph_t graph) { return live_graphs.has(graph); }
+bool is_node(cudaGraphNode_t node) { return live_nodes.has(node); }
 
-bool is_capturing() { return !captures.empty(); }
+cudaGraph_t new_graph() { return live_graphs.add({}); }
 
-cudaError_t capture_work(Stream& stream, Work work) {
-  Capture& capture = *stream.captured.capture;
-  if (capture.spoilt) return cudaErrorStreamCaptureInvalidated;
-  capture.graph.nodes.push_back({std::move(work), stream.id, stream.captured.nodes});
-  stream.captured.nodes = {capture.graph.nodes.size() - 1};
+cudaGraph_t clone_of(const CUgraph_st& graph) {
+  cudaGraph_t const clone = new_graph();
+  std::map<const Node*, Node*> twins;
+  for (Node* node : graph.nodes) {
+    Node* const twin = twins[node] = add_node(*clone, node->after, node->work);
+    twin->cloned_from = node;
+    if (auto* child = std::get_if<cudaGraph_t>(&twin->work.params)) *child = clone_of(**child);
+  }
+  for (Node* twin : clone->nodes) {
+    for (Node*& earlier : twin->after) earlier = twins.at(earlier);
+  }
+  return clone;
+}
+
+Node* add_node(CUgraph_st& graph, Nodes after, Work work) {
+  return graph.nodes.emplace_back(
+      live_nodes.add({&graph, std::move(work), {after.begin(), after.end()}}));
+}
+
+cudaError_t check_dependencies(cudaGraph_t graph, const cudaGraphNode_t* after, std::size_t count) {
+  if (!is_graph(graph)) {
+    return refuse_graph("the graph was never created, or is destroyed",
+                        "Create it with cudaGraphCreate.");
+  }
+  std::set<const Node*> seen;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (after == nullptr || !is_node(after[i]) || after[i]->graph != graph) {
+      return refuse_graph(
+          "a dependency is not a node of this graph",
+          "Add a node before those that name it. Is the count of dependencies right?");
+    }
+    if (!seen.insert(after[i]).second) {
+      return refuse_graph("one node is named twice", "An edge joins two different nodes, once.");
+    }
+  }
   return cudaSuccess;
 }
 
-cudaError_t join_capture(Stream& stream, const CapturePoint& event) {
-  if (&stream == &default_stream()) return cudaErrorStreamCaptureImplicit;
-  if (!stream.captured.is_active()) stream.captured = {event.capture};
-  if (stream.captured.capture != event.capture) return cudaErrorStreamCaptureIsolation;
-  stream.captured.nodes.insert(event.nodes.begin(), event.nodes.end());
-  return cudaSuccess;
-}
-
-cudaError_t refuse_wait_in_capture() {
-  for (const auto& capture : captures) capture->spoilt = true;
-  report_spoilt_capture(current_site(), "the host waits for work that is only being recorded",
-                        "Nothing runs during a capture. Wait after cudaGraphLaunch instead.");
-  return cudaErrorStreamCaptureUnsupported;
-}
-
-bool spoil_blocking_captures(const Work& default_stream_work) {
-  bool any = false;
-  for (const auto& capture : captures) {
-    if (capture->blocking) any = capture->spoilt = true;
-  }
-  if (any) {
-    report_spoilt_capture(default_stream_work.site,
-                          default_stream_work.name + " is put in the default stream",
-                          "During a capture, give all work the stream that is being captured.");
-  }
-  return any;
+cudaError_t refuse_graph(const char* message, const char* advice) {
+  report({.kind = FaultKind::kLaunch,
+          .site = current_site(),
+          .title = "a call about a graph fails",
+          .message = message,
+          .advice = advice});
+  return cudaErrorInvalidValue;
 }
 
 }  // namespace sim
 
 using namespace sim;
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode /*mode*/) {
-  return api_call([&] {
-    Stream* const stream = find_stream(handle);
-    if (stream == nullptr) return cudaErrorInvalidResourceHandle;
-    if (stream == &default_stream()) {
-      report_spoilt_capture(current_site(), "the default stream cannot be captured",
-                            "Create a stream for it with cudaStreamCreate.");
-      return cudaErrorStreamCaptureUnsupported;
-    }
-    if (stream->captured.is_active()) return cudaErrorIllegalState;
-    captures.push_back(std::make_shared<Capture>(Capture{{}, stream, stream->blocking}));
-    stream->captured = {captures.back()};
-    return cudaSuccess;
-  });
+cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
+  const HostLock lock;
+  return flags == 0 ? answer(graph, new_graph()) : end_call(cudaErrorInvalidValue);
 }
 
-cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
-  return api_call([&] {
-    Stream* const stream = find_stream(handle);
-    if (stream == nullptr) return cudaErrorInvalidResourceHandle;
-    if (graph == nullptr) return cudaErrorInvalidValue;
-    *graph = nullptr;
-    if (!stream->captured.is_active()) return cudaErrorIllegalState;
-    if (stream->captured.capture->origin != stream) return cudaErrorStreamCaptureUnmatched;
-
-    const auto [capture, last_nodes] = std::exchange(stream->captured, {});
-    capture->ended = true;
-    std::erase(captures, capture);
-    if (capture->spoilt) return cudaErrorStreamCaptureInvalidated;
-    if (!is_joined(capture->graph, last_nodes)) {
-      report_spoilt_capture(
-          current_site(), "another stream's work was never joined back",
-          "Record an event at the end of that stream, and wait for it in this one.");
-      return cudaErrorStreamCaptureUnjoined;
-    }
-    *graph = graphs.add(std::move(capture->graph));
-    return cudaSuccess;
-  });
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t handle, cudaStreamCaptureStatus* status) {
-  return api_call([&] {
-    const Stream* const stream = find_stream(handle);
-    if (stream == nullptr) return cudaErrorInvalidResourceHandle;
-    if (!stream->captured.is_active()) return answer(status, cudaStreamCaptureStatusNone);
-    return answer(status, stream->captured.capture->spoilt ? cudaStreamCaptureStatusInvalidated
-                                                           : cudaStreamCaptureStatusActive);
-  });
-}
-
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, std::size_t* count) {
-  return api_call([&] {
-    if (!graphs.has(graph) || count == nullptr) return cudaErrorInvalidValue;
-    for (std::size_t i = 0; nodes != nullptr && i < *count; ++i) {
-      nodes[i] = i < graph->nodes.size() ? &graph->nodes[i] : nullptr;
-    }
-    *count = nodes != nullptr ? std::min(*count, graph->nodes.size()) : graph->nodes.size();
-    return cudaSuccess;
-  });
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                 unsigned long long /*flags*/) {
-  return api_call([&] {
-    if (executable == nullptr || !graphs.has(graph)) return cudaErrorInvalidValue;
-    *executable = executables.add({graph->nodes});
-    auto& streams = (*executable)->streams;
-    for (const CUgraphNode_st& node : graph->nodes) {
-      if (!streams.contains(node.captured_in)) streams[node.captured_in] = {new_stream_id(), false};
-    }
-    return cudaSuccess;
-  });
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                 cudaGraphNode_t* /*error_node*/, char* /*log*/,
-                                 std::size_t /*log_bytes*/) {
-  return cudaGraphInstantiate(executable, graph);
-}
-
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                          unsigned long long flags) {
-  return cudaGraphInstantiate(executable, graph, flags);
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t handle) {
-  return api_call([&] {
-    Stream* const stream = find_stream(handle);
-    if (!executables.has(executable)) return cudaErrorInvalidValue;
-    if (stream == nullptr) return cudaErrorInvalidResourceHandle;
-    if (stream->captured.is_active()) return cudaErrorStreamCaptureUnsupported;
-    return launch_graph(*executable, *stream);
-  });
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  return api_call(
-      [&] { return executables.remove(executable) ? cudaSuccess : cudaErrorInvalidValue; });
+cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
+  return with_graph(graph, [&] { return answer(clone, clone_of(*graph)); });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  return api_call([&] { return graphs.remove(graph) ? cudaSuccess : cudaErrorInvalidValue; });
+  return with_graph(graph, [&] {
+    destroy_graph(graph);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
+  return with_node(node, [&] {
+    std::erase(node->graph->nodes, node);
+    for (Node* other : node->graph->nodes) std::erase(other->after, node);
+    destroy_node(node);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                     const cudaGraphNode_t* to, const cudaGraphEdgeData* /*edges*/,
+                                     size_t count) {
+  return for_each_edge(graph, from, to, count, [](Node* earlier, Node& later) {
+    if (comes_after(later, earlier)) return false;
+    later.after.push_back(earlier);
+    return true;
+  });
+}
+
+cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                        const cudaGraphNode_t* to,
+                                        const cudaGraphEdgeData* /*edges*/, size_t count) {
+  return for_each_edge(graph, from, to, count, [](Node* earlier, Node& later) {
+    return std::erase(later.after, earlier) != 0;
+  });
+}
+
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
+  return with_graph(graph, [&] { return list_nodes(graph->nodes, nodes, nullptr, count); });
+}
+
+cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
+  const auto is_root = [](const Node* node) { return node->after.empty(); };
+  return with_graph(
+      graph, [&] { return list_nodes(nodes_where(*graph, is_root), nodes, nullptr, count); });
+}
+
+cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
+                              cudaGraphEdgeData* edges, size_t* count) {
+  return with_graph(graph, [&] {
+    if (count == nullptr || (from == nullptr) != (to == nullptr)) return cudaErrorInvalidValue;
+    std::vector<Node*> starts, ends;
+    for (Node* node : graph->nodes) {
+      starts.insert(starts.end(), node->after.begin(), node->after.end());
+      ends.resize(starts.size(), node);
+    }
+    size_t room = *count;
+    list_nodes(starts, from, edges, &room);
+    return list_nodes(ends, to, nullptr, count);
+  });
+}
+
+cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes,
+                                         cudaGraphEdgeData* edges, size_t* count) {
+  return with_node(node, [&] { return list_nodes(node->after, nodes, edges, count); });
+}
+
+cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes,
+                                           cudaGraphEdgeData* edges, size_t* count) {
+  const auto depends = [&](const Node* other) { return comes_after(*other, node); };
+  return with_node(
+      node, [&] { return list_nodes(nodes_where(*node->graph, depends), nodes, edges, count); });
+}
+
+cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {
+  return with_node(node, [&] { return answer(type, node->work.type); });
+}
+
+cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* twin, cudaGraphNode_t node,
+                                     cudaGraph_t clone) {
+  return with_graph(clone, [&] {
+    const auto twins =
+        nodes_where(*clone, [&](const Node* each) { return each->cloned_from == node; });
+    return is_node(node) && !twins.empty() ? answer(twin, twins.front()) : cudaErrorInvalidValue;
+  });
+}
+
+// The shape is the same as a card's. The labels are the simulator's own, whatever the flags.
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned /*flags*/) {
+  return with_graph(graph, [&] {
+    if (path == nullptr) return cudaErrorInvalidValue;
+    std::map<const Node*, std::size_t> numbers;
+    for (const Node* node : graph->nodes) numbers.emplace(node, numbers.size());
+    std::ofstream file(path);
+    file << "digraph dot {\n";
+    for (const Node* node : graph->nodes) {
+      file << fmt::format("  {} [label=\"{}\"];\n", numbers[node], node->work.name);
+      for (const Node* earlier : node->after) {
+        file << fmt::format("  {} -> {};\n", numbers[earlier], numbers[node]);
+      }
+    }
+    return file << "}\n" << std::flush ? cudaSuccess : cudaErrorOperatingSystem;
+  });
 }

@@ -1,18 +1,41 @@
-// Capturing a stream's work as a graph, instead of running it.
+// Graphs, and the executables that are made from them.
 #pragma once
 
-#include "simulator/runtime/api/streams.hpp"
+#include <span>
+#include <vector>
+
+#include "simulator/runtime/api/work.hpp"
+
+struct CUgraphNode_st {
+  cudaGraph_t graph = nullptr;
+  sim::Work work;
+  std::vector<cudaGraphNode_t> after;
+  cudaGraphNode_t cloned_from = nullptr;
+};
+
+struct CUgraph_st {
+  std::vector<cudaGraphNode_t> nodes;  // In the order in which they were added.
+};
 
 namespace sim {
 
-bool is_capturing();
-cudaError_t capture_work(Stream& stream, Work work);
+using Node = CUgraphNode_st;
+using Nodes = std::span<Node* const>;
 
-// Makes the stream part of the capture in which an event was recorded, after that event.
-cudaError_t join_capture(Stream& stream, const CapturePoint& event);
+bool is_graph(cudaGraph_t graph);
+bool is_node(cudaGraphNode_t node);
 
-// These report what a capture does not allow, and spoil it.
-cudaError_t refuse_wait_in_capture();
-bool spoil_blocking_captures(const Work& default_stream_work);
+cudaGraph_t new_graph();
+cudaGraph_t clone_of(const CUgraph_st& graph);
+Node* add_node(CUgraph_st& graph, Nodes after, Work work);
+
+// Whether a new node of the graph may come after these. If not, that is reported.
+cudaError_t check_dependencies(cudaGraph_t graph, const cudaGraphNode_t* after, std::size_t count);
+
+// Reports what is wrong with a graph, since its calls' error codes are so often ignored.
+cudaError_t refuse_graph(const char* message, const char* advice);
+
+// Gives a node other work of the same type, in this executable only.
+cudaError_t change_in_executable(cudaGraphExec_t executable, cudaGraphNode_t node, Work work);
 
 }  // namespace sim

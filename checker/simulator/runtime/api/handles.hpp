@@ -26,7 +26,8 @@ class Handles {
   }
 
  private:
-  std::deque<T> objects_;
+  // They outlast the program, since what they hold may be gone by the time that it ends.
+  std::deque<T>& objects_ = *new std::deque<T>;
   std::unordered_set<T*> live_;
 };
 

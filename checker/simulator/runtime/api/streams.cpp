@@ -2,38 +2,55 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "simulator/runtime/api/calls.hpp"
-#include "simulator/runtime/api/graphs.hpp"
+#include "simulator/runtime/api/capture.hpp"
 #include "simulator/runtime/api/handles.hpp"
 #include "simulator/runtime/report/faults.hpp"
 
 namespace sim {
 namespace {
 
+constexpr int kGreatestPriority = -5;
+
 Stream legacy_stream{0, true};
-Stream per_thread_stream{1, true};
-StreamId next_stream_id = 2;
+StreamId next_stream_id = 1;
 Handles<Stream> live_streams;
-Handles<Event> live_events;
 
 Clock all_work;
 Clock blocking_work;
 
-cudaError_t wait_for(const Clock& clock) {
-  host_waits_for(clock);
-  return hear_from_device();
+Stream& per_thread_stream() {
+  thread_local Stream* const stream = live_streams.add({new_stream_id(), true});
+  return *stream;
 }
 
-cudaError_t wait_for_event(cudaEvent_t event) {
-  if (!live_events.has(event)) return cudaErrorInvalidResourceHandle;
-  return wait_for(event->clock);
+cudaError_t refuse_stream(const Work& work) {
+  const bool is_transfer =
+      work.type == cudaGraphNodeTypeMemcpy || work.type == cudaGraphNodeTypeMemset;
+  report({.kind = is_transfer ? FaultKind::kCopy : FaultKind::kLaunch,
+          .site = work.site,
+          .title = "work for a stream that does not exist",
+          .message = fmt::format("{} was given a stream that was never created, or is destroyed",
+                                 work.name),
+          .advice = "Create it first with cudaStreamCreate, and destroy it last."});
+  return cudaErrorInvalidResourceHandle;
+}
+
+Work host_work(const char* name, std::function<void()> function) {
+  const auto run = [function = std::move(function)] {
+    function();
+    return cudaSuccess;
+  };
+  return {cudaGraphNodeTypeHost, name, current_site(), run};
 }
 
 }  // namespace
 
 Stream* find_stream(cudaStream_t handle) {
   if (handle == nullptr || handle == cudaStreamLegacy) return &legacy_stream;
-  if (handle == cudaStreamPerThread) return &per_thread_stream;
+  if (handle == cudaStreamPerThread) return &per_thread_stream();
   return live_streams.has(handle) ? handle : nullptr;
 }
 
@@ -50,34 +67,30 @@ void note_progress(const Stream& stream) {
   if (stream.blocking) blocking_work.join(stream.clock);
 }
 
-cudaError_t run_in(Stream& stream, const Work& work) {
-  if (device_has_failed()) return cudaSuccess;
-  catch_up(stream);
-  cudaError_t result = cudaSuccess;
-  {
-    const OperationScope scope({work.name, work.site, stream.id}, stream.clock);
-    result = work.run();
+cudaError_t run_work(const Work& work, StreamId stream, Clock& clock, cudaGraphExec_t graph) {
+  if (!work.run || device_has_failed()) return cudaSuccess;
+  const OperationScope scope(
+      {.name = work.name, .site = work.site, .stream = stream, .graph = graph}, clock);
+  return work.run();
+}
+
+cudaError_t submit(cudaStream_t handle, Prepared prepared) {
+  if (prepared.error != cudaSuccess) return prepared.error;
+  Stream* const stream = find_stream(handle);
+  if (stream == nullptr) return refuse_stream(prepared.work);
+  if (stream->captured.is_active()) return capture_work(*stream, std::move(prepared.work));
+  if (stream == &legacy_stream && spoil_blocking_captures(prepared.work)) {
+    return cudaErrorStreamCaptureImplicit;
   }
-  note_progress(stream);
+  catch_up(*stream);
+  const cudaError_t result = run_work(prepared.work, stream->id, stream->clock);
+  note_progress(*stream);
   return result;
 }
 
-cudaError_t submit(cudaStream_t handle, Work work, FaultKind kind) {
-  Stream* const stream = find_stream(handle);
-  if (stream == nullptr) {
-    report({.kind = kind,
-            .site = work.site,
-            .title = "work for a stream that does not exist",
-            .message = fmt::format("{} was given a stream that was never created, or is destroyed",
-                                   work.name),
-            .advice = "Create it first with cudaStreamCreate, and destroy it last."});
-    return cudaErrorInvalidResourceHandle;
-  }
-  if (stream->captured.is_active()) return capture_work(*stream, std::move(work));
-  if (stream == &legacy_stream && spoil_blocking_captures(work)) {
-    return cudaErrorStreamCaptureImplicit;
-  }
-  return run_in(*stream, work);
+cudaError_t wait_for(const Clock& clock) {
+  host_waits_for(clock);
+  return hear_from_device();
 }
 
 cudaError_t wait_for_stream(cudaStream_t handle) {
@@ -90,31 +103,38 @@ cudaError_t wait_for_stream(cudaStream_t handle) {
 
 cudaError_t wait_for_device() { return wait_for(all_work); }
 
+Prepared prepare_host_function(const cudaHostNodeParams* params) {
+  if (params == nullptr || params->fn == nullptr) return cudaErrorInvalidValue;
+  Work work = host_work("a host function", [kept = *params] { kept.fn(kept.userData); });
+  work.params = *params;
+  return work;
+}
+
 }  // namespace sim
 
 using namespace sim;
-
-// Streams
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream) {
   return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  return cudaStreamCreateWithPriority(stream, flags, 0);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   return api_call([&] {
     if (stream == nullptr || flags > cudaStreamNonBlocking) return cudaErrorInvalidValue;
     *stream = live_streams.add({new_stream_id(), flags == cudaStreamDefault});
+    (*stream)->attributes[cudaStreamAttributePriority].priority =
+        std::clamp(priority, kGreatestPriority, 0);
     return cudaSuccess;
   });
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-  return cudaStreamCreateWithFlags(stream, flags);
-}
-
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   if (least != nullptr) *least = 0;
-  if (greatest != nullptr) *greatest = -5;
+  if (greatest != nullptr) *greatest = kGreatestPriority;
   return cudaSuccess;
 }
 
@@ -130,94 +150,68 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 // Work is always finished by the time that the host asks, and the answer is as good as a wait.
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned /*flags*/) {
-  return api_call([&] {
-    Stream* const stream = find_stream(handle);
-    if (stream == nullptr || !live_events.has(event)) return cudaErrorInvalidResourceHandle;
-    if (event->captured.is_active()) return join_capture(*stream, event->captured);
-    if (stream->captured.is_active()) {
-      return event->recorded ? cudaErrorStreamCaptureIsolation : cudaSuccess;
-    }
-    stream->clock.join(event->clock);
-    note_progress(*stream);
-    return cudaSuccess;
-  });
-}
-
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* user_data) {
-  return api_call([&] {
-    const auto run = [=] {
-      function(user_data);
-      return cudaSuccess;
-    };
-    return submit(stream, {"a host function", current_site(), run}, FaultKind::kLaunch);
-  });
-}
-
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
-                                  void* user_data, unsigned /*flags*/) {
-  return api_call([&] {
-    const auto run = [=] {
-      callback(stream, cudaSuccess, user_data);
-      return cudaSuccess;
-    };
-    return submit(stream, {"a callback", current_site(), run}, FaultKind::kLaunch);
-  });
-}
-
 cudaError_t cudaDeviceSynchronize() {
   return api_call([] { return is_capturing() ? refuse_wait_in_capture() : wait_for_device(); });
 }
 
-// Events
-
-cudaError_t cudaEventCreate(cudaEvent_t* event) {
-  return cudaEventCreateWithFlags(event, cudaEventDefault);
-}
-
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-  return api_call([&] {
-    if (event == nullptr) return cudaErrorInvalidValue;
-    *event = live_events.add({.timed = (flags & cudaEventDisableTiming) == 0});
-    return cudaSuccess;
+cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned* flags) {
+  return with_stream(handle, [&](const Stream& stream) {
+    return answer(flags, stream.blocking ? cudaStreamDefault : cudaStreamNonBlocking);
   });
 }
 
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return api_call(
-      [&] { return live_events.remove(event) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t handle) {
-  return api_call([&] {
-    Stream* const stream = find_stream(handle);
-    if (stream == nullptr || !live_events.has(event)) return cudaErrorInvalidResourceHandle;
-    event->captured = stream->captured;
-    if (stream->captured.is_active()) return cudaSuccess;
-    catch_up(*stream);
-    event->recorded = true;
-    event->clock = stream->clock;
-    event->when = std::chrono::steady_clock::now();
-    return cudaSuccess;
+cudaError_t cudaStreamGetPriority(cudaStream_t handle, int* priority) {
+  return with_stream(handle, [&](Stream& stream) {
+    return answer(priority, stream.attributes[cudaStreamAttributePriority].priority);
   });
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api_call([&] { return wait_for_event(event); });
+cudaError_t cudaStreamGetId(cudaStream_t handle, unsigned long long* id) {
+  return with_stream(handle, [&](const Stream& stream) { return answer(id, stream.id + 1); });
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
+cudaError_t cudaStreamGetDevice(cudaStream_t handle, int* device) {
+  return with_stream(handle, [&](const Stream&) { return answer(device, 0); });
+}
 
-// The time is the simulator's own, which says nothing of a GPU's.
-cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t stop) {
-  return api_call([&] {
-    if (ms == nullptr) return cudaErrorInvalidValue;
-    for (cudaEvent_t event : {start, stop}) {
-      if (!live_events.has(event) || !event->timed || !event->recorded) {
-        return cudaErrorInvalidResourceHandle;
-      }
+cudaError_t cudaStreamGetAttribute(cudaStream_t handle, cudaStreamAttrID attribute,
+                                   cudaStreamAttrValue* value) {
+  return with_stream(handle,
+                     [&](Stream& stream) { return answer(value, stream.attributes[attribute]); });
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID attribute,
+                                   const cudaStreamAttrValue* value) {
+  return with_stream(handle, [&](Stream& stream) {
+    return value != nullptr ? answer(&stream.attributes[attribute], *value) : cudaErrorInvalidValue;
+  });
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return with_stream(from, [&](const Stream& source) {
+    return with_stream(
+        to, [&](Stream& target) { return answer(&target.attributes, source.attributes); });
+  });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* user_data) {
+  const cudaHostNodeParams params{function, user_data};
+  return api_call([&] { return submit(stream, prepare_host_function(&params)); });
+}
+
+// Unlike a host function, a callback runs even after a kernel has failed, and is told so.
+cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback,
+                                  void* user_data, unsigned flags) {
+  return with_stream(handle, [&](const Stream& stream) {
+    if (callback == nullptr || flags != 0) return cudaErrorInvalidValue;
+    if (stream.captured.is_active()) {
+      return refuse_in_capture("a callback cannot be recorded", "Use cudaLaunchHostFunc instead.");
     }
-    *ms = std::chrono::duration<float, std::milli>(stop->when - start->when).count();
+    if (!device_has_failed()) {
+      return submit(handle,
+                    host_work("a callback", [=] { callback(handle, cudaSuccess, user_data); }));
+    }
+    callback(handle, hear_from_device(), user_data);
     return cudaSuccess;
   });
 }

@@ -1,14 +1,11 @@
 // Streams and events, and how work is put into a stream.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
 #include <chrono>
-#include <functional>
-#include <memory>
-#include <set>
-#include <string>
+#include <map>
 
+#include "simulator/runtime/api/calls.hpp"
+#include "simulator/runtime/api/work.hpp"
 #include "simulator/runtime/engine/timeline.hpp"
 
 namespace sim {
@@ -18,16 +15,9 @@ struct Capture;
 // Where a stream or an event stands in a graph that is being captured.
 struct CapturePoint {
   std::shared_ptr<Capture> capture;
-  std::set<std::size_t> nodes;  // Those that the next node must come after.
+  std::vector<cudaGraphNode_t> nodes;  // Those that the next node must come after.
 
   bool is_active() const;
-};
-
-// Something for the device to do. It runs at once, or each time that a graph holding it does.
-struct Work {
-  std::string name;
-  Site site;
-  std::function<cudaError_t()> run;
 };
 
 }  // namespace sim
@@ -37,6 +27,7 @@ struct CUstream_st {
   bool blocking;  // Whether it takes turns with the default stream.
   sim::Clock clock;
   sim::CapturePoint captured;
+  std::map<cudaStreamAttrID, cudaStreamAttrValue> attributes;
 };
 
 struct CUevent_st {
@@ -45,6 +36,10 @@ struct CUevent_st {
   sim::Clock clock;
   std::chrono::steady_clock::time_point when;
   sim::CapturePoint captured;
+
+  void record(const sim::Clock& reached) {
+    *this = {timed, true, reached, std::chrono::steady_clock::now()};
+  }
 };
 
 namespace sim {
@@ -57,15 +52,26 @@ Stream* find_stream(cudaStream_t handle);
 Stream& default_stream();
 StreamId new_stream_id();
 
+// A call of the API that is about one stream.
+cudaError_t with_stream(cudaStream_t handle, auto body) {
+  return api_call([&] {
+    Stream* const stream = find_stream(handle);
+    return stream != nullptr ? body(*stream) : cudaErrorInvalidResourceHandle;
+  });
+}
+
 // Makes the stream come after all that the default stream's rules put before its next work.
 void catch_up(Stream& stream);
 void note_progress(const Stream& stream);
 
-cudaError_t run_in(Stream& stream, const Work& work);
+// Runs the work after all that the clock holds, and advances the clock.
+cudaError_t run_work(const Work& work, StreamId stream, Clock& clock,
+                     cudaGraphExec_t graph = nullptr);
 
-// Runs or captures the work. A bad handle is reported as a fault of the given kind.
-cudaError_t submit(cudaStream_t handle, Work work, FaultKind kind);
+// Runs or captures the work, unless it was refused. A bad handle is reported.
+cudaError_t submit(cudaStream_t handle, Prepared prepared);
 
+cudaError_t wait_for(const Clock& clock);
 cudaError_t wait_for_stream(cudaStream_t handle);
 cudaError_t wait_for_device();
 
