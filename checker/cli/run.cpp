@@ -27,7 +27,7 @@ std::size_t case_to_run(const Exercise& exercise, const CaseOption& asked) {
 int run_command(CommandLine& line) {
   bool fast = false;
   ProgramOption program(line);
-  line.flag("--fast", fast, "On the simulator: optimised, on every core, and with no checks");
+  line.flag("--fast", fast, "Run on the simulator, optimised, on every core, with no checks");
   BackendOption backend(line);
   ProviderOption provider(line);
   TimeLimitOption time_limit(line);
@@ -58,11 +58,14 @@ int run_command(CommandLine& line) {
   const fs::path source = program.file(course);
   if (file.given() || chosen_case.given())
     throw UsageError("--solution, --file and --case are for exercises");
-  ProgramSettings settings{.backend = backend.choice(),
+  if (fast && backend.choice() == BackendChoice::kGpu)
+    throw UsageError("--fast is the simulator's, so it cannot go with --backend gpu");
+  const BackendChoice chosen = fast ? BackendChoice::kSimulator : backend.choice();
+  ProgramSettings settings{.backend = chosen,
                            .arguments = program.arguments(),
                            .time_limit = limit,
                            .echo = json.takes_stdout() ? Echo::kStderr : Echo::kStdout,
-                           .build = program.build_options(course, backend.choice())};
+                           .build = program.build_options(course, chosen)};
   // chat, the one program with a library, lasts as long as its user likes.
   if (!settings.build.libraries.empty()) settings.time_limit = time_limit.or_else({});
   if (fast) settings.build.mode = sim::Mode::kFast;
