@@ -76,24 +76,33 @@ void report_unordered_work(const Buffer& buffer, std::size_t offset, Deed later,
   const View view = view_of(buffer, buffer.begin + offset);
   const bool by_host = underway == nullptr;
   const std::string who = by_host ? "the host" : underway->operation.name;
-  const Report words{
+  const bool in_graph =
+      !by_host && rival.graph != nullptr && rival.graph == underway->operation.graph;
+  Report words{
       .kind = FaultKind::kRace,
       .owner = Owner::kHost,
       .buffer = &buffer,
       .site = place_of(later.site).line != 0 ? later.site : rival.site,
       .related = {earlier.site, rival.site, by_host ? 0 : underway->operation.site},
       .title = fmt::format("race on {} between {}", view.name(),
-                           by_host ? "the host and the GPU" : "two streams"),
-      .message =
-          fmt::format("{} {} {} while {}, issued on {}{}, may still be {} it", who,
-                      later.writes ? "wrote" : "read", view.element_at(buffer.begin + offset),
-                      rival.name, line_of(rival.site), by_host ? "" : " in another stream",
-                      earlier.writes ? "writing" : "reading"),
+                           by_host    ? "the host and the GPU"
+                           : in_graph ? "two nodes of a graph"
+                                      : "two streams"),
+      .message = fmt::format("{} {} {} while {}, issued on {}{}, may still be {} it", who,
+                             later.writes ? "wrote" : "read",
+                             view.element_at(buffer.begin + offset), rival.name,
+                             line_of(rival.site), by_host || in_graph ? "" : " in another stream",
+                             earlier.writes ? "writing" : "reading"),
       .advice = by_host ? "Launches and asynchronous copies return at once. Wait for that work "
                           "first, with cudaStreamSynchronize or cudaDeviceSynchronize."
                         : "Streams do not wait for each other. Put both in one stream, or use "
                           "cudaEventRecord after the first and cudaStreamWaitEvent before the "
                           "second."};
+  if (in_graph) {
+    words.advice =
+        "Only edges order a graph's nodes. Make the later one depend on the earlier, which in a "
+        "capture takes cudaEventRecord and cudaStreamWaitEvent.";
+  }
   scenes::add_stream_race(
       report(words), view.element_at(buffer.begin + offset),
       {rival.name, earlier.writes, place_of(rival.site)},
