@@ -51,7 +51,6 @@ function legend(...entries) {
 const range = (length) => Array.from({ length }, (_, i) => i);
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 const commas = (number) => number.toLocaleString("en-US");
-const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 function counted(number, noun, plural = `${noun}s`) {
   return `${commas(number)} ${number === 1 ? noun : plural}`;

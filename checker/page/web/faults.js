@@ -116,6 +116,10 @@ function overrunPicture({ array, length, index, farthest }) {
   };
 }
 
+// A title may begin with one of the learner's names, so its first letter is left alone.
+const headingOf = ({ severity, title }) =>
+  `${severity === "warning" ? "Warning" : "Error"}: ${title}`;
+
 function faultCard(fault) {
   const picture =
     (fault.race && racePicture(fault.race)) ?? (fault.overrun && overrunPicture(fault.overrun));
@@ -126,8 +130,8 @@ function faultCard(fault) {
     html(
       "h3",
       {},
-      html("span", {}, capitalised(fault.title)),
-      html("span", { class: "figure costly" }, fault.severity),
+      html("span", {}, headingOf(fault)),
+      html("span", { class: "figure costly" }, fault.kind),
     ),
     html("p", { class: "sentence" }, picture?.sentence ?? message),
     picture && [picture.body, note("In the simulator's words: ", message)],

@@ -43,7 +43,7 @@ function branchPicture(branch) {
       "g",
       { class: "way" },
       label(MARGIN + 2, y - 14, "caption", words),
-      laneRow(branch, way.lanes, y, `way ${i + 1}`, i % 2 ? "costly" : "good"),
+      laneRow(branch, way.lanes, y, `way ${i + 1}`, "good"),
     );
   };
   const sentence =

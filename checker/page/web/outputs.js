@@ -129,6 +129,7 @@ function showOutputs(map) {
       "p",
       { class: "sentence" },
       `Each square is one ${map.channels ? "pixel" : "element"}, ${arrangement}. `,
+      layout.channels > 1 && "It takes the worst of its three channels, which are counted singly. ",
       "Point at one to see its value. ",
       map.shownCase !== result.shown_case &&
         "This case is larger than the one above, so that the pattern shows. ",

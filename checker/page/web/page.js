@@ -12,11 +12,7 @@ function troubleItem(trouble) {
   return html(
     "div",
     { class: "trouble" },
-    html(
-      "b",
-      {},
-      trouble.severity === "warning" ? `Warning: ${trouble.title}` : capitalised(trouble.title),
-    ),
+    html("b", {}, headingOf(trouble)),
     line && html("button", { click: () => goTo(line) }, `line ${line.number}`),
     !isDrawnElsewhere && [
       html(trouble.kind === "compile-error" ? "pre" : "p", {}, trouble.message),

@@ -188,8 +188,12 @@ function bankPicture(request) {
     );
   };
 
+  const hasIdleBanks = wavefronts.some(({ words }) => words.length * span < BANKS);
   const bankX = (bank) => laneX(bank) + PITCH / 2;
-  const sentence = spacingOf(request) + bankSentence(request, wavefronts) + queueOf(request);
+  const phases =
+    request.phase < WARP_SIZE ? `Accesses this wide go ${request.phase} lanes at a time. ` : "";
+  const sentence =
+    spacingOf(request) + phases + bankSentence(request, wavefronts) + queueOf(request);
   return {
     figure: counted(request.cost, "wavefront"),
     sentence,
@@ -209,7 +213,7 @@ function bankPicture(request) {
       legend(
         ["good", "served at once"],
         request.cost > leastCost(request) && ["costly", "has to wait: a bank conflict"],
-        ["unused", "an idle bank"],
+        hasIdleBanks && ["unused", "an idle bank"],
       ),
     ],
   };

@@ -78,7 +78,12 @@ function lineElement(line, choose) {
 function showSource(choose) {
   for (const line of allLines) line.element = lineElement(line, choose);
   const listing = (source) => [
-    html("h2", {}, source.file),
+    html(
+      "h2",
+      {},
+      source.file,
+      source.lines.some(canChoose) && html("span", {}, " Choose a line that has counts."),
+    ),
     html(
       "div",
       { class: "listing" },
@@ -99,5 +104,5 @@ function markChosen(chosen, kernel) {
 // Scrolls the source's own pane, and leaves the page where it is.
 function reveal(line) {
   const pane = byId("source");
-  pane.scrollTop = line.element.offsetTop - pane.clientHeight / 2;
+  pane.scrollTop = line.element.offsetTop - pane.clientHeight / 3;
 }

@@ -75,7 +75,7 @@ function rooflinePicture(points, bandwidth, peak) {
       ...points.map((point) => (point.flops > 0 ? point.rate : point.traffic * xLow)),
     ),
   );
-  const yHigh = peak * 2;
+  const yHigh = peak * 3;
   const x = (value) => left + ((right - left) * Math.log(value / xLow)) / Math.log(xHigh / xLow);
   const y = (value) => bottom - ((bottom - top) * Math.log(value / yLow)) / Math.log(yHigh / yLow);
   const ticks = (low, high) =>
@@ -96,7 +96,7 @@ function rooflinePicture(points, bandwidth, peak) {
   return drawing(
     900,
     390,
-    "The card's roofline, with your kernel below it",
+    "The card's roofline, with your kernel on it",
     ticks(xLow, xHigh).map((value) => [
       path("rule", [value, yLow], [value, yHigh]),
       label(x(value), bottom + 14, "number", rounded(value)),
@@ -135,7 +135,8 @@ function showRoofline({ gpu, started, edited, points, peak, ...card }) {
       {},
       `With ${shape}: `,
       html("b", {}, speed),
-      `, which is ${Math.round(100 * share)}% of the roof above it.`,
+      `, which is ${Math.round(100 * share)}% of the roof.`,
+      share > 1 && " The roof is a measured one, which a good kernel can pass by a little.",
     );
   };
   setChildren(
