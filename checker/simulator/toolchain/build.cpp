@@ -20,8 +20,11 @@ constexpr const char* kObject = "sim_unit.o";
 // Definitions come after the prelude, which therefore holds whatever they are.
 std::string unit_text(const BuildRequest& request, const RewrittenFile& source,
                       const std::string& epilogue) {
-  std::string text = "#include <sim/unit.h>\n";
-  if (request.mode == Mode::kFast) text += "#include <sim/fast.h>\n";
+  const bool is_cuda = language_of(source.original) == Language::kCuda;
+  std::string text = is_cuda ? "" : "#define SIM_HOST_ONLY\n";
+  text += "#include <sim/unit.h>\n";
+  if (request.mode == Mode::kFast) text += "#include <sim/unchecked.h>\n";
+  if (is_cuda && request.mode == Mode::kFast) text += "#include <sim/inlined.h>\n";
   for (const std::string& definition : request.definitions) {
     const std::size_t equals = definition.find('=');
     text += fmt::format("#define {} {}\n", definition.substr(0, equals),
@@ -41,11 +44,21 @@ Prelude prelude_for(const std::vector<RewrittenFile>& files) {
   return Prelude::kCuda;
 }
 
+// As with nvcc, a file of C or plain C++ sees nothing of CUDA but what it includes.
+Arguments flags_for(const Compiler& compiler, Style style,
+                    const std::vector<RewrittenFile>& files) {
+  Arguments flags = compiler.compile_flags(style);
+  const Language language = language_of(files.front().original);
+  if (language == Language::kCuda)
+    return flags + prelude_flags(compiler, prelude_for(files), style);
+  if (language == Language::kCpp) return flags;
+  std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-std="); });
+  return flags + Arguments{"-x", "c"};
+}
+
 workbook::Outcome compile(const Compiler& compiler, const BuildRequest& request,
                           const std::vector<RewrittenFile>& files, const fs::path& workplace) {
-  const Style style = style_for(request.mode, files);
-  Arguments arguments = compiler.compile_flags(style) +
-                        prelude_flags(compiler, prelude_for(files), style) +
+  Arguments arguments = flags_for(compiler, style_for(request.mode, files), files) +
                         Arguments{"-iquote", files.front().original.parent_path()};
   for (const fs::path& folder : request.include_folders) {
     arguments = arguments + Arguments{"-I", fs::absolute(folder)};

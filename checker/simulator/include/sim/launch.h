@@ -82,6 +82,26 @@ void launch_with(const LaunchConfig& config, const char* name, Kernel kernel,
   launch(config, {name, run_closure<decltype(closure)>, &closure, sizeof closure});
 }
 
+// A card copies an argument's bytes and never destroys that copy, for the destructor may free what
+// the host still owns. Having a destructor of its own, this is passed in the same way as a T.
+template <typename T>
+struct BytesOf {
+  BytesOf(const T& value) { __builtin_memcpy(bytes, __builtin_addressof(value), sizeof(T)); }
+  SIM_UNOBSERVED ~BytesOf() {}  // NOLINT(performance-trivially-destructible)
+
+  alignas(T) unsigned char bytes[sizeof(T)];
+};
+
+template <typename P>
+using Passed = std::conditional_t<std::is_trivially_destructible_v<P>, P, BytesOf<P>>;
+
+template <typename... P>
+void launch_function(const LaunchConfig& config, const char* name, void (*kernel)(P...),
+                     std::remove_reference_t<P>&... arguments) {
+  launch_with(config, name, reinterpret_cast<void (*)(Passed<P>...)>(kernel),
+              Argument<Passed<P>>{arguments}...);
+}
+
 // The launch of a template or an overloaded kernel, which its arguments choose.
 template <typename Caller>
 struct DeducedLaunch {
@@ -119,7 +139,7 @@ struct TypedLaunch {
   }
 
   void operator()(P... arguments) const {
-    launch_with(deduced.config, deduced.name, function, Argument<P>{arguments}...);
+    launch_function(deduced.config, deduced.name, function, arguments...);
   }
 
   template <typename... A>

@@ -20,8 +20,7 @@ struct Signature {
 template <typename... P, std::size_t... kIndex>
 void launch_unpacked(const LaunchConfig& config, const char* name, void (*kernel)(P...),
                      [[maybe_unused]] void** arguments, std::index_sequence<kIndex...>) {
-  launch_with(config, name, kernel,
-              Argument<P>{*static_cast<std::decay_t<P>*>(arguments[kIndex])}...);
+  launch_function(config, name, kernel, *static_cast<std::decay_t<P>*>(arguments[kIndex])...);
 }
 
 template <typename... P>

@@ -1,13 +1,10 @@
-// What a unit that is built for --fast starts with.
+// Under --fast, the functions that inner loops call most are inlined.
 #pragma once
 
 #include <sim/abi.h>
 #include <sim/float16.h>
 
 namespace sim {
-
-// It comes before every device variable, which already takes memory from the runtime.
-[[maybe_unused]] static const bool kChecksTurnedOff = turn_checks_off();
 
 // These definitions serve only for inlining. The functions themselves stay those of the libraries.
 #define SIM_FOR_INLINING extern inline __attribute__((gnu_inline, always_inline))
