@@ -76,10 +76,13 @@ def our_logits(chat: Sequence[str], folder: Path, tokens: Sequence[int]) -> torc
 
 
 def distance(logits: torch.Tensor, exact: torch.Tensor) -> float:
-    """The worst token's error, as a share of the spread of its logits. NaN if any logit is."""
+    """The worst token's error, as a share of the spread of its logits. NaN if any logit is.
+
+    What all of a token's logits are off by does not count, since softmax cannot see it.
+    """
     if logits.shape != exact.shape:
         raise ValueError(f"logits of shape {logits.shape}, where {exact.shape} was expected")
-    return float(((logits - exact).square().mean(1).sqrt() / exact.std(1)).max())
+    return float(((logits - exact).std(1) / exact.std(1)).max())
 
 
 def bound(model: Any, tokens: Sequence[int]) -> float:
@@ -113,6 +116,8 @@ def check_logits(chat: Sequence[str], folder: Path | None) -> bool:
 
 def their_rate(folder: Path, tokens: int) -> float:
     """Tokens a second from generate(), with random weights, sampling as chat does."""
+    # cuDNN's attention makes a plan for each new length, which would be most of a token's time.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     with torch.device("cuda"):
         config = transformers.AutoConfig.from_pretrained(folder)
         model = transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).eval()
@@ -151,6 +156,7 @@ def main() -> int:
     )
     parser.add_argument("--tokens", type=int, default=256, help="how many tokens to time")
     options = parser.parse_args()
+    transformers.logging.disable_progress_bar()
     try:
         if options.what == "speed":
             compare_speed(options.chat, options.model or QWEN3_8B, options.tokens)
