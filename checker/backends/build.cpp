@@ -7,6 +7,7 @@
 
 #include "backends/glue.hpp"
 #include "backends/machine.hpp"
+#include "backends/setup_faults.hpp"
 #include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/text.hpp"
@@ -55,6 +56,11 @@ std::string glue_of(const Recipe& recipe) {
   return recipe.main == Main::kOwn ? "" : glue_for("solve", *recipe.signature);
 }
 
+std::string canary_for(const Recipe& recipe) {
+  return (recipe.main == Main::kOwn ? "" : "#define WORKBOOK_HAS_DRIVER\n") +
+         read_file(checker_sources() / "driver" / "canary.cuh");
+}
+
 Program explained(Program program, const Recipe& recipe) {
   if (program.status == BuildStatus::kCompileError && recipe.main != Main::kOwn) {
     program.message = explain_glue_errors(program.message, recipe.source.text, *recipe.signature);
@@ -65,8 +71,7 @@ Program explained(Program program, const Recipe& recipe) {
 // Whether nvcc's words tell of a toolkit that is broken or incomplete, rather than of a faulty
 // file.
 bool blames_toolkit(const std::string& output) {
-  constexpr std::array kSigns = {"nvcc fatal",    "unsupported GNU version",   "cannot find -l",
-                                 "No space left", "unsupported clang version", "std_function.h"};
+  constexpr std::array kSigns = {"nvcc fatal", "cannot find -l", "No space left"};
   if (std::any_of(kSigns.begin(), kSigns.end(),
                   [&](const char* sign) { return contains(output, sign); })) {
     return true;
@@ -82,7 +87,8 @@ bool blames_toolkit(const std::string& output) {
 // `scratch`: clean copies of sources, and links to all else.
 class NvccCall {
  public:
-  NvccCall(const Recipe& recipe, Machine& machine, const ScratchFolder& scratch)
+  NvccCall(const Recipe& recipe, Machine& machine, const ScratchFolder& scratch,
+           const std::string& prologue = "")
       : recipe_(recipe), machine_(machine), scratch_(scratch) {
     const std::optional<fs::path> nvcc = machine.find_tool("nvcc");
     if (!nvcc) throw Unavailable("there is no nvcc here: install the CUDA Toolkit");
@@ -97,7 +103,7 @@ class NvccCall {
     add_folder(common_folder(), "common");
     luggage_.send.emplace_back(common_folder());
     add_source(recipe.source, "source.cu",
-               recipe.main == Main::kOwn ? "" : "#define main " + kUnusedMain + "\n",
+               prologue + (recipe.main == Main::kOwn ? "" : "#define main " + kUnusedMain + "\n"),
                glue_of(recipe));
   }
 
@@ -225,8 +231,9 @@ class NvccCall {
     if (outcome.ending != Ending::kExited) {
       return {BuildStatus::kCompileError, "nvcc ran out of time or memory on this file."};
     }
+    throw_if_setup_fault(Witness::kCompiler, outcome.output);
     if (blames_toolkit(outcome.output)) {
-      throw Unavailable("the CUDA Toolkit cannot build this (docs/setup.md may help):\n" +
+      throw Unavailable("the CUDA Toolkit cannot build this (./workbook doctor may help):\n" +
                         first_lines(outcome.output, 10));
     }
     return explained({BuildStatus::kCompileError, outcome.output}, recipe_);
@@ -274,7 +281,7 @@ Program build_for_simulator(const Recipe& recipe, const ScratchFolder& scratch) 
 Program build_for_gpu(const Recipe& recipe, const Gpu& gpu, const ScratchFolder& scratch) {
   // Machine code for this very card: PTX could be newer than the driver understands.
   const std::string target = Architecture{gpu.architecture, recipe.architecture.alone}.name();
-  NvccCall nvcc(recipe, *gpu.machine, scratch);
+  NvccCall nvcc(recipe, *gpu.machine, scratch, canary_for(recipe));
   nvcc.add({"-lineinfo", fmt::format("-gencode=arch=compute_{0},code=sm_{0}", target)});
   nvcc.add_other_sources();
   nvcc.add_driver();

@@ -1,12 +1,21 @@
 #include "backends/execution.hpp"
 
 #include "backends/sanitizer.hpp"
+#include "backends/setup_faults.hpp"
 
 namespace workbook {
 
 sim::Findings read_findings(const fs::path& file) {
   if (!fs::is_regular_file(fs::symlink_status(file))) return {};  // A pipe would block us.
   return sim::findings_from_text(read_file(file)).value_or(sim::Findings{});
+}
+
+void require_runnable(const Program& program, const ScratchFolder& scratch) {
+  const Command canary{.argv = {program.file.string()},
+                       .environment = {{"WORKBOOK_CANARY_ALONE", "1"}},
+                       .directory = scratch.path(),
+                       .limits = {std::chrono::minutes(1), 0, std::size_t{1} << 20}};
+  throw_if_setup_fault(Witness::kProgram, program.machine->run(canary, scratch).output);
 }
 
 Execution execute(const Program& program, const std::vector<std::string>& arguments,
@@ -23,6 +32,15 @@ Execution execute(const Program& program, const std::vector<std::string>& argume
   if (settings.steps != 0)
     command.environment["WORKBOOK_SIM_STEPS"] = std::to_string(settings.steps);
   if (settings.backend == Backend::kSimulator) return {run(command), read_findings(findings_file)};
+
+  if (settings.wrapper) {
+    luggage.send.push_back(settings.wrapper->script.filename());
+    const fs::path script = scratch / luggage.send.back();
+    write_file(script, read_file(settings.wrapper->script));
+    const std::vector<std::string>& words = settings.wrapper->arguments;
+    command.argv.insert(command.argv.begin(), words.begin(), words.end());
+    command.argv.insert(command.argv.begin(), {"sh", script.string()});
+  }
 
   Machine& machine = *program.machine;
   const std::optional<fs::path> sanitizer =

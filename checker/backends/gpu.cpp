@@ -2,19 +2,37 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "backends/machine.hpp"
+#include "backends/setup_faults.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
 namespace workbook {
 namespace {
 
+std::mutex last_found_lock;
+std::string last_found;
+
+GpuSearch misconfigured(std::string_view cause, std::string_view fix) {
+  fix.remove_suffix(1);  // An obstacle has no full stop.
+  return {.obstacle = fmt::format("{}. {}", cause, fix), .misconfigured = true};
+}
+
 GpuSearch card_with_nvcc(Machine& machine) {
   GpuSearch found = machine.card();
-  if (!found.gpu || machine.find_tool("nvcc")) return found;
-  return {.obstacle = fmt::format(
-              "there is a GPU ({}) but no nvcc: {}", found.gpu->name,
-              machine.is_far() ? "give setup --nvcc or --module" : "install the CUDA Toolkit")};
+  if (found.gpu) {
+    if (machine.find_tool("nvcc")) return found;
+    return misconfigured(
+        fmt::format("there is a GPU ({}) but no nvcc", found.gpu->name),
+        machine.is_far() ? "Give setup --nvcc or --module." : setup_fault("no-nvcc").fix);
+  }
+  const SetupFault* fault = recognise_setup_fault(Witness::kProgram, found.obstacle);
+  if (fault == nullptr) return misconfigured(found.obstacle, "Try nvidia-smi, or a reboot.");
+  if (!fault->is_mere_absence()) return misconfigured(fault->cause, fault->fix);
+  found.advice = fault->fix;
+  return found;
 }
 
 }  // namespace
@@ -30,10 +48,20 @@ GpuSearch find_gpu(Architecture needed) {
     throw Unavailable(
         fmt::format("on the machine that {} reached: {}", machine.provider(), found.obstacle));
   }
-  if (!found.gpu || needed.admits(found.gpu->architecture)) return found;
+  if (!found.gpu) return found;
+  if (needed.admits(found.gpu->architecture)) {
+    const std::lock_guard lock(last_found_lock);
+    last_found = found.gpu->name;
+    return found;
+  }
   return {.obstacle = fmt::format("it needs sm_{}{}, and the {} is sm_{}", needed.name(),
                                   needed.alone ? "" : " or later", found.gpu->name,
                                   found.gpu->architecture)};
+}
+
+std::string gpu_last_found() {
+  const std::lock_guard lock(last_found_lock);
+  return last_found;
 }
 
 bool gpu_required() {

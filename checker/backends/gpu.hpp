@@ -24,12 +24,17 @@ struct Gpu {
 
 struct GpuSearch {
   std::optional<Gpu> gpu;
-  std::string obstacle;  // Otherwise why not, and what to do about it.
+  std::string obstacle;        // Otherwise why not.
+  bool misconfigured = false;  // There may well be a card, and the obstacle says how to get at it.
+  std::string advice;          // For where there is simply none, and one is needed.
 };
 
 // The first card of gpu_machine(), if there is nvcc to build for it and it has the architecture
 // asked for. A far machine that lacks a card or nvcc throws Unavailable.
 GpuSearch find_gpu(Architecture needed);
+
+// The name of the card that find_gpu() last gave; empty if it has given none.
+std::string gpu_last_found();
 
 // Whether WORKBOOK_REQUIRE_GPU turns a missing GPU into a failure.
 bool gpu_required();

@@ -52,6 +52,7 @@ Ceilings measure_ceilings(const Program& program, const ScratchFolder& scratch) 
                         .directory = scratch.path(),
                         .limits = {std::chrono::minutes(2)}};
   const Outcome outcome = program.machine->run(command, scratch, {.fetch = {"ceilings.result"}});
+  throw_if_driver_failed(outcome);
   if (!outcome.succeeded()) throw Unavailable("cannot measure this card: " + outcome.output);
   return ResultReader(read_file(scratch / "ceilings.result")).record<Ceilings>();
 }

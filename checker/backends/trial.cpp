@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "backends/job_file.hpp"
+#include "backends/setup_faults.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
@@ -52,7 +53,9 @@ std::vector<std::string> split_output(const std::string& output) {
 void throw_if_driver_failed(const Outcome& outcome) {
   const std::size_t at = outcome.output.rfind(kDriverFailure);
   if (outcome.succeeded() || at == std::string::npos) return;
-  throw Unavailable(std::string(trimmed(outcome.output.substr(at + strlen(kDriverFailure)))));
+  const std::string complaint(trimmed(outcome.output.substr(at + strlen(kDriverFailure))));
+  throw_if_setup_fault(Witness::kProgram, complaint);
+  throw Unavailable(complaint);
 }
 
 Trial run_trial(const Program& program, std::span<const Case> cases, const RunSettings& settings,

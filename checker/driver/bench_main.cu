@@ -1,6 +1,8 @@
 // The main() of a learner's file under `bench`. Each round times solve() and the baseline on inputs
 // drawn afresh at the same addresses, and writes down a sample of what each produced.
 //
+// A job of no rounds is for a profiler, and calls solve() once.
+//
 // usage: program JOB RESULT
 
 #include <functional>
@@ -83,7 +85,20 @@ class Arguments {
   Memory gathered_ = allocate(Place::kDevice, kSampledElements * sizeof(double));
 };
 
+void run_for_profiler(Job job) {
+  const Stream stream = make_stream();
+  Arguments arguments(job, stream.get());
+  arguments.refill(0);
+  require(cudaDeviceSynchronize(), "cannot prepare the inputs");
+  cudaProfilerStart();
+  workbook_call_solve(arguments.slots());
+  exit_on_error(cudaGetLastError());
+  exit_on_error(cudaDeviceSynchronize());
+  cudaProfilerStop();
+}
+
 void run_benchmark(Job job, File& results) {
+  if (job.rounds == 0) return run_for_profiler(std::move(job));
   Stopwatch stopwatch;
   Arguments arguments(job, stopwatch.stream());
   const std::function<void()> solve = [&] { workbook_call_solve(arguments.slots()); };

@@ -50,6 +50,7 @@ cudaError_t run_case(Job job, const char* result_file) {
   }
   require(cudaDeviceSynchronize(), "cannot prepare the inputs");
 
+  cudaProfilerStart();  // `profile` records solve() and nothing else.
   workbook_call_solve(slots.data());
 
   // Host arrays are read at once, as a caller would: solve() has to have waited for them.
@@ -61,6 +62,7 @@ cudaError_t run_case(Job job, const char* result_file) {
   }
   const cudaError_t ignored_error = cudaGetLastError();
   const cudaError_t kernel_error = cudaDeviceSynchronize();
+  cudaProfilerStop();
   const cudaError_t error = kernel_error != cudaSuccess ? kernel_error : ignored_error;
   for (GuardedArray& array : arrays) {
     if (!array.on_device()) continue;

@@ -14,6 +14,14 @@
 // itself, or points to a scalar one.
 extern "C" void workbook_call_solve(void* const* slots);
 
+#if __has_include(<cuda_profiler_api.h>)
+#include <cuda_profiler_api.h>
+#else
+// The runtime always has these, but a small toolkit lacks their header.
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
+#endif
+
 namespace workbook {
 
 // Ends the run over something that is no fault of the learner's code.

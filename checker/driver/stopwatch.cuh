@@ -47,6 +47,13 @@ inline int device_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
+// For errors that the timed work caused.
+inline void exit_on_error(cudaError_t code) {
+  if (code == cudaSuccess) return;
+  std::fprintf(stderr, "%s: %s\n", cudaGetErrorName(code), cudaGetErrorString(code));
+  std::exit(EXIT_FAILURE);
+}
+
 class Stopwatch {
  public:
   Stopwatch() { require(cudaMemset(zeros_.get(), 0, flush_bytes_), "cannot clear memory"); }
@@ -87,13 +94,6 @@ class Stopwatch {
     cudaEvent_t event = nullptr;
     require(cudaEventCreate(&event), "cannot make an event");
     return {event, cudaEventDestroy};
-  }
-
-  // For errors that the timed work caused.
-  static void exit_on_error(cudaError_t code) {
-    if (code == cudaSuccess) return;
-    std::fprintf(stderr, "%s: %s\n", cudaGetErrorName(code), cudaGetErrorString(code));
-    std::exit(EXIT_FAILURE);
   }
 
   Stream stream_ = make_stream();

@@ -82,9 +82,13 @@ inline Card first_card() {
   int device = 0;
   int error = call("cuInit", 0U);
   if (error == 0) error = call("cuDeviceGet", &device, 0);
-  if (error == kNoDevice) return {"", 0, "the NVIDIA driver finds no GPU"};
+  if (error == kNoDevice) {
+    const bool suspect =
+        !variable("WSL_DISTRO_NAME").empty() && std::getenv("CUDA_VISIBLE_DEVICES") == nullptr;
+    return {"", 0, std::string("the NVIDIA driver finds no GPU") + (suspect ? " under WSL2" : "")};
+  }
   if (error != 0) {
-    return {"", 0, "the NVIDIA driver gives error " + std::to_string(error) + "; try nvidia-smi"};
+    return {"", 0, "the NVIDIA driver gives error " + std::to_string(error)};
   }
 
   std::array<char, 256> name{};

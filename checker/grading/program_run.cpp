@@ -69,11 +69,14 @@ std::optional<int> build_and_run(const Source& source, const ProgramSettings& se
                                    program.machine->is_far() ? 0 : most_of_memory(), kOutputLimit},
                         .echo = settings.echo,
                         .interactive = settings.echo != Echo::kNone,
-                        .environment = settings.environment};
+                        .environment = settings.environment,
+                        .wrapper = settings.wrapper};
+  if (search.gpu) require_runnable(program, scratch);
   const Execution execution = execute(program, settings.arguments, run, scratch);
   if (search.gpu && !execution.sanitized) {
     verdict.skipped.emplace_back("the search for faults: --backend sim makes it");
   }
+  if (search.misconfigured) verdict.skipped.push_back("a run on a GPU: " + search.obstacle);
   if (!search.gpu && settings.build.mode == sim::Mode::kFast) {
     verdict.skipped.emplace_back("the search for faults, and the counts: --fast was given");
   }

@@ -1,7 +1,7 @@
 // Builds and runs a program that has its own main(), and says how that went.
 #pragma once
 
-#include "base/process.hpp"
+#include "backends/execution.hpp"
 #include "grading/examine.hpp"
 
 namespace workbook {
@@ -14,6 +14,7 @@ struct ProgramSettings {
   bool sanitize = false;    // On a GPU, under compute-sanitizer.
   BuildOptions build;
   std::map<std::string, std::string> environment;  // Added to ours.
+  std::optional<Wrapper> wrapper;                  // On a GPU.
 };
 
 struct ProgramVerdict : Verdict {

@@ -7,7 +7,7 @@
 #include <ctime>
 #include <nlohmann/json.hpp>
 
-#include "backends/machine.hpp"
+#include "backends/versions.hpp"
 #include "base/installation.hpp"
 #include "base/text.hpp"
 #include "base/transcript.hpp"
@@ -52,6 +52,14 @@ void keep_file(const fs::path& file, const std::string& contents) {
   } catch (const Unavailable& error) {
     warn(error.what());
   }
+}
+
+// As main() will end.
+int exit_code_for(const std::exception& error) {
+  constexpr int kWrongUsage = 64;
+  if (dynamic_cast<const UsageError*>(&error) != nullptr) return kWrongUsage;
+  const bool bad_input = dynamic_cast<const BadInput*>(&error) != nullptr;
+  return static_cast<int>(bad_input ? Status::kFail : Status::kUnavailable);
 }
 
 class Recorder {
@@ -170,6 +178,14 @@ void RunRecord::note(const Verdict& verdict) {
   if (verdict.backend() == "none") return;
   backend = verdict.backend();
   gpu = verdict.gpu;
+  if (gpu.empty() || versions.contains("driver")) return;
+  try {
+    Machine& machine = gpu_machine();
+    versions["driver"] = driver_version(machine);
+    versions["nvcc"] = nvcc_version(machine, machine.find_tool("nvcc").value_or("nvcc"));
+  } catch (const Unavailable&) {
+    return;  // The machine has been lost, which is for the run itself to report.
+  }
 }
 
 void RunRecord::keep_bench(const BenchReport& report, const std::string& document) {
@@ -187,6 +203,10 @@ int recorded(RunRecord record, const std::function<int(RunRecord&)>& work) {
   Recorder recorder(record);
   const auto end_early = [&](const std::string& why, int exit_code) {
     transcribe("\n" + why + "\n");
+    if (record.gpu.empty() && !gpu_last_found().empty()) {  // The work had no time to say so.
+      record.backend = "gpu";
+      record.gpu = gpu_last_found();
+    }
     recorder.finish(exit_code);
   };
   try {
@@ -195,8 +215,7 @@ int recorded(RunRecord record, const std::function<int(RunRecord&)>& work) {
     end_early("Interrupted.", 128 + interruption.signal);
     throw;
   } catch (const std::exception& error) {
-    const bool bad_input = dynamic_cast<const BadInput*>(&error) != nullptr;
-    end_early(error.what(), static_cast<int>(bad_input ? Status::kFail : Status::kUnavailable));
+    end_early(error.what(), exit_code_for(error));
     throw;
   }
 }
