@@ -1,0 +1,3 @@
+workbook_library(doctor STATIC FOLDERS . LINKS profile)
+target_link_libraries(doctor PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(checker PRIVATE doctor)
