@@ -1,0 +1,85 @@
+"""The folder that a run leaves in results/, however it ends."""
+
+import os
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+WRITER = r"""
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+int main(int, char** argv) {
+  std::ofstream(std::string(std::getenv("GPU_RESULTS_DIR")) + "/note.txt") << argv[1];
+  std::cout << "\x1b[31mout\x1b[0m" << std::endl;
+  std::cerr << "err" << std::endl;
+  return 5;
+}
+"""
+
+
+def test_a_failed_run_keeps_its_output_and_its_files(checker, home, records):
+    (home / "writer.cu").write_text(WRITER)
+    outcome = checker("run", "writer.cu", "--backend=sim", "--json=-", "--", "a b", expect=5)
+    [(folder, metadata)] = records()
+    assert (folder / "artifacts" / "note.txt").read_text() == "a b"
+    assert f"results/{folder.name}/artifacts" in outcome.stderr
+    assert (folder / "exit-code.txt").read_text() == "5\n"
+    log = (folder / "run.log").read_text()
+    assert log.startswith("out\nerr\n")
+    assert "FAIL writer.cu" in log
+    assert '"version"' not in log
+    expected = {
+        "version": 1,
+        "id": folder.name,
+        "mode": "run",
+        "source": str(home / "writer.cu"),
+        "arguments": ["a b"],
+        "provider": "local",
+        "backend": "sim",
+        "exit_code": 5,
+        "released": True,
+    }
+    assert {key: metadata[key] for key in expected} == expected
+    assert metadata["started"] < metadata["finished"]
+
+
+def test_a_time_out_is_recorded(checker, fake, records):
+    env = {**fake, "FAKE_PROGRAM_DOES": "sleep 60"}
+    checker("run", "vecadd", "--time-limit=1", expect=1, env=env)
+    [(folder, metadata)] = records()
+    assert "did not end" in (folder / "run.log").read_text()
+    assert (metadata["gpu"], metadata["versions"]["nvcc"]) == ("Fake GPU", "12.9.86")
+
+
+def test_ctrl_c_is_recorded(build, home, fake, records):
+    env = {**os.environ, **fake, "WORKBOOK_HOME": str(home)}
+    with subprocess.Popen(
+        [build / "checker", "run", "vecadd"],
+        env={**env, "FAKE_PROGRAM_DOES": "echo begun; sleep 60"},
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+    ) as process:
+        process.stdout.readline()
+        assert records()[0][1]["finished"] is None
+        process.send_signal(signal.SIGINT)
+    [(folder, metadata)] = records()
+    assert (process.returncode, metadata["exit_code"]) == (-signal.SIGINT, 130)
+    assert metadata["gpu"] == "Fake GPU"
+    assert (folder / "run.log").read_text().endswith("begun\n\nInterrupted.\n")
+
+
+def test_runs_at_once_get_folders_of_their_own(checker, fake, records):
+    env = {**fake, "FAKE_CUINIT": "100"}
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda _: checker("bench", "saxpy_wide", expect=3, env=env), range(8)))
+    checker("run", "vecadd", env=fake)
+    assert [metadata["mode"] for _, metadata in records()] == ["bench"] * 8 + ["run"]
+    assert (records()[0][0] / "bench.json").exists()
+
+
+def test_an_unwritable_folder_does_not_lose_the_run(checker, home, fake):
+    (home / "results").write_text("a file, in the way")
+    outcome = checker("profile", "timeline", "vecadd", env=fake)
+    assert "warning: this run is not kept" in outcome.stderr
+    assert "vecadd_kernel" in outcome.stdout
