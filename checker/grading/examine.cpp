@@ -14,10 +14,10 @@
 namespace workbook {
 namespace {
 
-constexpr std::size_t kMemoryLimit = std::size_t{2} << 30;
 constexpr std::size_t kGpuMemoryLimit = std::size_t{8} << 30;  // NVIDIA's libraries are large.
 constexpr std::size_t kOutputLimit = std::size_t{16} << 20;
 constexpr int kSanitizerSlowdown = 4;
+constexpr int kTimeLimitsForAllCases = 4;          // However often the program is started.
 constexpr std::uint64_t kStepLimit = 100'000'000;  // Cases are small, so a hang is soon certain.
 
 std::string need_of(const Exercise& exercise) {
@@ -25,6 +25,15 @@ std::string need_of(const Exercise& exercise) {
       "This exercise needs a GPU{}: {}",
       exercise.architecture.number == 0 ? "" : " of sm_" + exercise.architecture.name(),
       exercise.needs_gpu);
+}
+
+// Whether it ran into a limit, as it most likely would again with the next case.
+bool is_exhausted(const Trial& trial) {
+  const std::vector<sim::Fault>& faults = trial.runs.back().findings.faults;
+  const auto is_hang = [](const sim::Fault& fault) { return fault.kind == sim::FaultKind::kHang; };
+  const Ending ending = trial.outcome.ending;
+  return (ending != Ending::kExited && ending != Ending::kSignalled) ||
+         std::any_of(faults.begin(), faults.end(), is_hang);
 }
 
 // One check of one file. Each step adds to the verdict, and runs only while that is still a pass.
@@ -75,10 +84,28 @@ class Examination {
 
   Limits limits(std::size_t memory) const { return {settings_.time_limit, memory, kOutputLimit}; }
 
+  Rules rules_for(const RunSettings& run) const {
+    return {problem_of(exercise_).launches_kernel, run.backend == Backend::kSimulator,
+            exercise_.errors, run.limits};
+  }
+
   void judge(const Trial& trial, const RunSettings& run) {
-    const Rules rules{problem_of(exercise_).launches_kernel, run.backend == Backend::kSimulator,
-                      exercise_.errors, run.limits};
-    judge_trial(cases_, trial, rules, verdict_);
+    judge_trial(cases_, trial, rules_for(run), verdict_);
+  }
+
+  // A fault or a crash ends the program, so it is started again on the cases that are left. They
+  // add their results to the verdict, which goes on showing the smallest case that failed.
+  void try_remaining_cases(const Program& program, const RunSettings& run, Trial trial) {
+    std::chrono::milliseconds spent = trial.outcome.time;
+    for (std::size_t next = trial.runs.size(); next < cases_.size(); next += trial.runs.size()) {
+      if (is_exhausted(trial) || spent > kTimeLimitsForAllCases * run.limits.time) return;
+      const std::span<const Case> rest = std::span(cases_).subspan(next);
+      trial = run_trial(program, rest, run, ScratchFolder());
+      spent += trial.outcome.time;
+      Verdict of_rest;
+      judge_trial(rest, trial, rules_for(run), of_rest);
+      std::copy(of_rest.cases.begin(), of_rest.cases.end(), verdict_.cases.begin() + next);
+    }
   }
 
   // Returns why the simulator cannot run the file, if it cannot.
@@ -88,13 +115,15 @@ class Examination {
     if (program.status == BuildStatus::kCompileError) {
       verdict_.fail(compile_error(program.message));
     } else {
-      const RunSettings run{.limits = limits(kMemoryLimit),
+      const RunSettings run{.limits = limits(settings_.memory_limit),
                             .steps = kStepLimit,
                             .environment = settings_.environment};
       const Trial trial = run_trial(program, cases_, run, scratch_);
       if (settings_.inspect) settings_.inspect(cases_, trial);
       if (const std::string& gap = trial.runs.back().findings.unavailable; !gap.empty()) return gap;
       judge(trial, run);
+      verdict_.simulated_for = trial.outcome.time;
+      if (settings_.every_case) try_remaining_cases(program, run, trial);
       if (passing() && !settings_.only_case) judge_budgets(exercise_.budgets, verdict_);
     }
     verdict_.ran_on_simulator = true;

@@ -23,6 +23,9 @@ struct CheckSettings {
 
   // Is shown the cases and what the simulator made of them, before they are judged.
   std::function<void(std::span<const Case>, const Trial&)> inspect;
+
+  std::size_t memory_limit = std::size_t{2} << 30;  // On the simulator.
+  bool every_case = false;  // On the simulator, go on after a case that ends the program.
 };
 
 Verdict check_exercise(const Exercise& exercise, const fs::path& file,

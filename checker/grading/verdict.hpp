@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -104,6 +105,7 @@ struct Verdict {
   std::string shown_case;  // The smallest that failed, or else the one whose counts are given.
   std::vector<BudgetUse> budgets;
   bool budgets_unmeasured = false;
+  std::chrono::milliseconds simulated_for{0};
 
   void fail(Failure failure);
   void fail_if_faulty();
