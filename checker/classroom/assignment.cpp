@@ -1,0 +1,234 @@
+#include "classroom/assignment.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/installation.hpp"
+#include "base/text.hpp"
+#include "classroom/examiner.hpp"
+#include "course/starters.hpp"
+#include "grading/examine.hpp"
+#include "simulator/source/source_file.hpp"
+#include "simulator/source/tokens.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr std::size_t kMostListed = 5;
+
+// The steps are few and far apart, so that the limit seldom differs from one run to the next.
+std::chrono::seconds time_limit_beside(std::chrono::milliseconds solution) {
+  constexpr int kSlowerThanSolution = 20;
+  for (const std::chrono::seconds limit : {std::chrono::seconds(3), std::chrono::seconds(10)}) {
+    if (kSlowerThanSolution * solution <= limit) return limit;
+  }
+  return CheckSettings{}.time_limit;
+}
+
+Task with_files(Task task, std::vector<SourceFile> files) {
+  task.files = std::move(files);
+  return task;
+}
+
+std::vector<SourceFile> course_files(const fs::path& file, const std::vector<SourceFile>& given) {
+  return StudentFolder(file.parent_path()).read_with_headers(file.filename(), given);
+}
+
+std::string handed_out(const Course& course, const Exercise& exercise, const std::string& present) {
+  try {
+    return original_starter(course, exercise, spare_starters());
+  } catch (const Unavailable&) {
+    return present;
+  }
+}
+
+std::string bare_code(const std::string& text) {
+  std::string code = sim::without_comments(text);
+  std::erase_if(code, [](unsigned char letter) { return std::isspace(letter) != 0; });
+  return code;
+}
+
+bool shows_no_work(const std::string& text, const Assignment& assignment) {
+  const std::string code = bare_code(text);
+  return code.empty() || code == bare_code(assignment.starter);
+}
+
+// The likeliest file that has been worked on, but never one of the course's before the student's.
+fs::path choose_answer(const std::vector<fs::path>& candidates, const StudentFolder& folder,
+                       const Assignment& assignment) {
+  for (const fs::path& file : candidates) {
+    if (is_course_copy(file) != is_course_copy(candidates.front())) break;
+    try {
+      if (!shows_no_work(folder.read(file).text, assignment)) return file;
+    } catch (const BadInput&) {
+      continue;  // Should it be chosen all the same, reading it again will say what is wrong.
+    }
+  }
+  return candidates.front();
+}
+
+std::string some_of(std::vector<std::string> items) {
+  const std::size_t count = items.size();
+  items.resize(std::min(count, kMostListed));
+  if (count > kMostListed) items.push_back(fmt::format("and {} more", count - kMostListed));
+  return join(items, "; ");
+}
+
+// No exercise needs these, and forging the simulator's counts or findings is hard without them.
+std::optional<std::string> suspect_word(const std::vector<SourceFile>& files) {
+  for (const SourceFile& file : files) {
+    sim::Tokens tokens = sim::tokenize(file.text);
+    tokens.macros.push_back(std::move(tokens.code));
+    for (const sim::Code& code : tokens.macros) {
+      for (const sim::Token& token : code.tokens) {
+        if (!token.is_word()) continue;
+        if (contains(token.text, "sanitize") || token.text.starts_with("__tsan") ||
+            token.text.starts_with("workbook_call") ||
+            token.is_any({"sim", "fopen", "open", "ofstream", "fstream", "fork", "system", "popen",
+                          "syscall", "dlsym"})) {
+          return std::string(token.text);
+        }
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+// What the starter earns by itself is nobody's work, so the scale begins there.
+int score_for(const Mark& mark, double starter_credit) {
+  if (mark.status == Status::kPass) return kFullScore;
+  const double share = (mark.credit - starter_credit) / (1 - starter_credit);
+  return std::clamp(static_cast<int>(std::lround(share * kFullScore)), 0, kFullScore - 1);
+}
+
+void give_nothing(const char* cause, const std::string& why, Grade& grade) {
+  grade.score = 0;
+  grade.causes = {cause};
+  grade.feedback += wrapped(why, "  ");
+}
+
+void tell_both(const std::string& note, Grade& grade) {
+  grade.notes.push_back(note);
+  grade.feedback += wrapped(note, "  ");
+}
+
+void grade_missing(const std::string& exercise, const StudentFolder& folder, Grade& grade) {
+  if (!folder.is_whole()) throw Ungradable("part of the folder cannot be read, or it is too large");
+  give_nothing("missing", fmt::format("No {}.cu was handed in.", exercise), grade);
+  const std::vector<std::string> misses = folder.near_misses(exercise);
+  if (!misses.empty()) tell_both(fmt::format("Not taken: {}.", some_of(misses)), grade);
+}
+
+void grade_files(const Assignment& assignment, const std::vector<SourceFile>& files,
+                 const Examine& examine, Grade& grade) {
+  const std::string& answer = files.front().text;
+  if (bare_code(answer).empty()) return give_nothing("empty", "The file is empty.", grade);
+  if (shows_no_work(answer, assignment)) {
+    return give_nothing("unchanged", "The code is the starter's, unchanged.", grade);
+  }
+
+  const Mark mark = examine(with_files(assignment.task, files));
+  if (mark.status == Status::kUnavailable) throw Ungradable(std::string(trimmed(mark.feedback)));
+  grade.score = score_for(mark, assignment.starter_credit);
+  grade.causes = mark.causes;
+  if (mark.status != Status::kPass && mark.credit > 0 && assignment.starter_credit > 0) {
+    grade.feedback += "  The score is for what this does better than the starter.\n";
+  }
+  grade.feedback += mark.feedback;
+  if (const std::optional<std::string> word = suspect_word(files); word && grade.score > 0) {
+    grade.notes.push_back(fmt::format("Worth reading: {} uses `{}`.", files.front().name, *word));
+  }
+}
+
+void grade_folder(const Assignment& assignment, const StudentFolder& folder, const Examine& examine,
+                  Grade& grade) {
+  const std::vector<fs::path> candidates = folder.candidates(assignment.task.exercise);
+  if (candidates.empty()) return grade_missing(assignment.task.exercise, folder, grade);
+  const fs::path chosen = choose_answer(candidates, folder, assignment);
+  std::vector<std::string> others;
+  for (const fs::path& file : candidates) {
+    if (file != chosen) others.push_back(file.string());
+  }
+  if (others.empty()) {
+    grade.feedback += fmt::format("  Graded {}.\n", chosen.string());
+  } else {
+    tell_both(fmt::format("More than one file could be meant. Took {}, and not {}.",
+                          chosen.string(), some_of(others)),
+              grade);
+  }
+
+  std::vector<SourceFile> files;
+  try {
+    files = folder.read_with_headers(chosen, assignment.headers);
+  } catch (const BadInput& error) {
+    return give_nothing("bad-file", error.what(), grade);
+  }
+  grade_files(assignment, files, examine, grade);
+}
+
+}  // namespace
+
+Assignment prepare_assignment(const Course& course, const Exercise& exercise,
+                              const GradingSettings& settings, const Examine& examine_solution,
+                              const Examine& examine_starter) {
+  problem_of(exercise);
+  Assignment assignment{
+      {exercise.name, read_file(fs::path(exercise.file).replace_extension("toml")),
+       settings.has_nvcc, settings.seed, settings.time_limit.value_or(CheckSettings{}.time_limit),
+       settings.memory_limit}};
+  const auto obstructed = [&](const std::string& why) {
+    assignment.obstacle = trimmed(why);
+    return assignment;
+  };
+  if (!exercise.needs_gpu.empty()) return obstructed("it needs a GPU: " + exercise.needs_gpu);
+  assignment.skips_ptx_rules = !exercise.ptx.empty() && !settings.has_nvcc;
+
+  std::vector<SourceFile> starter = course_files(exercise.file, {});
+  if (!settings.starters_as_they_are)
+    starter[0].text = handed_out(course, exercise, starter[0].text);
+  assignment.starter = starter[0].text;
+  assignment.headers.assign(starter.begin() + 1, starter.end());
+
+  if (fs::exists(exercise.solution)) {
+    const Mark mark = examine_solution(
+        with_files(assignment.task, course_files(exercise.solution, assignment.headers)));
+    if (mark.status != Status::kPass) {
+      return obstructed("its own solution does not pass here:\n" + mark.feedback);
+    }
+    assignment.task.time_limit = settings.time_limit.value_or(time_limit_beside(mark.time));
+  }
+
+  const Mark mark = examine_starter(with_files(assignment.task, starter));
+  if (mark.status == Status::kUnavailable) {
+    return obstructed("its starter cannot run here:\n" + mark.feedback);
+  }
+  if (mark.status == Status::kPass) {
+    return obstructed(
+        assignment.skips_ptx_rules
+            ? "only its rules on PTX tell an answer from the starter, and they need nvcc"
+            : fmt::format("its starter, {}, passes as it is", shown_path(exercise.file)));
+  }
+  assignment.starter_credit = mark.credit;
+  return assignment;
+}
+
+Grade grade_answer(const Assignment& assignment, const StudentFolder& folder,
+                   const Examine& examine) {
+  if (!assignment.obstacle.empty()) return {.feedback = "  It cannot be graded on this machine.\n"};
+  Grade grade;
+  try {
+    grade_folder(assignment, folder, examine, grade);
+  } catch (const Ungradable& error) {
+    tell_both(fmt::format("Left for a person to grade: {}", error.what()), grade);
+  }
+  grade.feedback = as_plain_text(grade.feedback);
+  return grade;
+}
+
+std::string score_text(int score) {
+  return fmt::format("{}", static_cast<double>(score) / kFullScore);
+}
+
+}  // namespace workbook

@@ -1,0 +1,56 @@
+// From an exercise and a student's folder to a score, on one machine or on Gradescope alike.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "classroom/submissions.hpp"
+#include "course/course.hpp"
+
+namespace workbook {
+
+inline constexpr int kFullScore =
+    1000;  // Scores are kept in thousandths, so that totals are exact.
+
+struct GradingSettings {
+  std::uint64_t seed = 0;
+  std::optional<std::chrono::seconds> time_limit;  // Otherwise it follows from the solution's time.
+  std::size_t memory_limit = 0;
+  bool has_nvcc = false;
+  bool starters_as_they_are = false;  // Rather than as they were before anyone worked on them.
+};
+
+// An exercise made ready for grading. It holds nothing of the solution.
+struct Assignment {
+  Task task;  // With no files.
+  std::string starter;
+  std::vector<SourceFile> headers;  // Those that lie beside the starter.
+  double starter_credit = 0;
+  std::string obstacle;  // If not empty, why it cannot be graded here.
+  bool skips_ptx_rules = false;
+};
+
+using Examine = std::function<Mark(const Task&)>;
+
+// Examines the solution, if there is one, and the starter. If those do not come out as they should,
+// the fault is not the students', and there is an obstacle.
+Assignment prepare_assignment(const Course& course, const Exercise& exercise,
+                              const GradingSettings& settings, const Examine& examine_solution,
+                              const Examine& examine_starter);
+
+struct Grade {
+  std::optional<int> score;  // None if it could not be graded.
+  std::vector<std::string> causes;
+  std::string feedback;            // For the student.
+  std::vector<std::string> notes;  // For the instructor.
+};
+
+Grade grade_answer(const Assignment& assignment, const StudentFolder& folder,
+                   const Examine& examine);
+
+// 667 as "0.667", and 1000 as "1".
+std::string score_text(int score);
+
+}  // namespace workbook

@@ -1,0 +1,36 @@
+// All the JSON of grading: to and from the examiner, in OUT/state, and for Gradescope.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "classroom/assignment.hpp"
+
+namespace workbook {
+
+std::string task_json(const Task& task);
+Task task_from_json(const std::string& text);
+
+// A stored mark bears a fingerprint of all that it depends on.
+std::string mark_json(const Mark& mark, const std::string& fingerprint = "");
+
+// Nothing if it is damaged, or has another fingerprint.
+std::optional<Mark> mark_from_json(const std::string& text, const std::string& fingerprint = "");
+
+// The readers of these throw BadInput if the file is damaged, or of a later release.
+std::string seed_json(std::uint64_t seed);
+std::uint64_t read_seed(const fs::path& file);
+
+struct Autograder {
+  std::vector<Assignment> assignments;
+  std::uint64_t points = 1;  // For each of them.
+};
+
+std::string autograder_json(const Autograder& autograder);
+Autograder read_autograder(const fs::path& file);
+
+// Gradescope's results.json, from a grade for each assignment.
+std::string gradescope_results_json(const Autograder& autograder, const std::vector<Grade>& grades);
+
+}  // namespace workbook

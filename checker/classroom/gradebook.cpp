@@ -1,0 +1,147 @@
+#include "classroom/gradebook.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+#include "classroom/examiner.hpp"
+#include "report/terminal.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr std::size_t kFaultsShown = 10;
+
+std::string on_one_line(const std::string& text) {
+  std::string line = as_plain_text(text);
+  std::replace_if(
+      line.begin(), line.end(), [](char letter) { return letter == '\n' || letter == '\t'; }, ' ');
+  return line;
+}
+
+// A spreadsheet takes a cell that begins with one of these signs for a formula, quoted or not.
+std::string csv_cell(const std::string& text) {
+  std::string cell = on_one_line(text);
+  if (trimmed(cell).find_first_of("=+-@") == 0) cell.insert(0, "'");
+  if (cell.find_first_of("\",;") == std::string::npos) return cell;
+  return '"' + replaced_all(cell, "\"", "\"\"") + '"';
+}
+
+int total_of(const StudentGrades& student) {
+  int total = 0;
+  for (const Grade& grade : student.grades) total += grade.score.value_or(0);
+  return total;
+}
+
+// A folder's name may be too long to take an extension.
+std::string feedback_name(const std::string& student) {
+  constexpr std::size_t kLongest = 200;
+  if (student.size() <= kLongest) return student + ".txt";
+  return fmt::format("{}-{:x}.txt", on_one_line(student.substr(0, kLongest)).substr(0, kLongest),
+                     std::hash<std::string>{}(student));
+}
+
+std::string exercise_table(const Gradebook& book) {
+  std::vector<Row> rows{{"exercise", "mean", "full", "partial", "zero", "blank", "time limit"}};
+  for (std::size_t i = 0; i < book.assignments.size(); ++i) {
+    std::vector<int> scores;
+    double sum = 0;
+    for (const StudentGrades& student : book.students) {
+      if (const std::optional<int> score = student.grades[i].score)
+        sum += scores.emplace_back(*score);
+    }
+    const std::size_t full = std::count(scores.begin(), scores.end(), kFullScore);
+    const std::size_t zero = std::count(scores.begin(), scores.end(), 0);
+    const Task& task = book.assignments[i].task;
+    rows.push_back({task.exercise,
+                    scores.empty() ? "" : fmt::format("{:.2f}", sum / kFullScore / scores.size()),
+                    with_commas(full), with_commas(scores.size() - full - zero), with_commas(zero),
+                    with_commas(book.students.size() - scores.size()),
+                    scores.empty() ? "" : fmt::format("{} s", task.time_limit.count())});
+  }
+  return table(rows, "lrrrrrr", "");
+}
+
+std::string fault_table(const Gradebook& book) {
+  std::map<std::pair<std::string, std::string>, std::size_t> counts;
+  for (const StudentGrades& student : book.students) {
+    for (std::size_t i = 0; i < student.grades.size(); ++i) {
+      for (const std::string& cause : student.grades[i].causes) {
+        ++counts[{cause, book.assignments[i].task.exercise}];
+      }
+    }
+  }
+  if (counts.empty()) return "";
+  std::vector<std::pair<std::pair<std::string, std::string>, std::size_t>> ranked(counts.begin(),
+                                                                                  counts.end());
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  ranked.resize(std::min(ranked.size(), kFaultsShown + 3 * book.assignments.size()));
+
+  std::vector<Row> rows{{"students", "fault", "exercise"}};
+  for (const auto& [what, count] : ranked)
+    rows.push_back({with_commas(count), what.first, what.second});
+  return "\nThe commonest faults:\n" + table(rows, "rll", "  ");
+}
+
+}  // namespace
+
+void write_feedback(const fs::path& out, const std::vector<Assignment>& assignments,
+                    const StudentGrades& student) {
+  const auto graded = std::count_if(student.grades.begin(), student.grades.end(),
+                                    [](const Grade& grade) { return grade.score.has_value(); });
+  std::string text = fmt::format("{}: {} of {}\n", on_one_line(student.name),
+                                 score_text(total_of(student)), graded);
+  for (std::size_t i = 0; i < assignments.size(); ++i) {
+    const Grade& grade = student.grades[i];
+    text += fmt::format("\n== {}: {}\n{}", assignments[i].task.exercise,
+                        grade.score ? score_text(*grade.score) : "not graded", grade.feedback);
+  }
+  write_file(out / "feedback" / feedback_name(student.name), text);
+}
+
+std::string grades_csv(const Gradebook& book) {
+  std::string csv = "\xef\xbb\xbfstudent";  // Without a byte-order mark, Excel garbles accents.
+  for (const Assignment& assignment : book.assignments)
+    csv += "," + csv_cell(assignment.task.exercise);
+  csv += ",total\r\n";
+  for (const StudentGrades& student : book.students) {
+    csv += csv_cell(student.name);
+    for (const Grade& grade : student.grades)
+      csv += "," + (grade.score ? score_text(*grade.score) : "");
+    csv += fmt::format(",{}\r\n", score_text(total_of(student)));
+  }
+  return csv;
+}
+
+std::string class_summary(const Gradebook& book) {
+  std::string text = fmt::format("{}, graded on the simulator.\n\n{}",
+                                 counted(book.students.size(), "student"), exercise_table(book));
+  for (const Assignment& assignment : book.assignments) {
+    const std::string& name = assignment.task.exercise;
+    if (!assignment.obstacle.empty()) {
+      text += "\n" + wrapped(fmt::format("{} is left blank: {}", name, assignment.obstacle), "");
+    } else if (assignment.skips_ptx_rules) {
+      text += fmt::format("\n{} was graded without its rules on PTX: there is no nvcc.\n", name);
+    }
+  }
+  return text + fault_table(book);
+}
+
+std::vector<std::string> instructor_notes(const Gradebook& book) {
+  std::vector<std::string> notes = book.notes;
+  for (const StudentGrades& student : book.students) {
+    for (std::size_t i = 0; i < student.grades.size(); ++i) {
+      for (const std::string& note : student.grades[i].notes) {
+        notes.push_back(
+            fmt::format("{}, {}: {}", student.name, book.assignments[i].task.exercise, note));
+      }
+    }
+  }
+  for (std::string& note : notes) note = on_one_line(note);
+  return notes;
+}
+
+}  // namespace workbook

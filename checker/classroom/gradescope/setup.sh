@@ -1,0 +1,19 @@
+#!/bin/sh
+# Gradescope runs this once, as root, to make its image. It builds the checker from the sources
+# beside it, and installs it where a student's program can use its headers and libraries.
+set -eu
+umask 022
+
+source=$(cd "$(dirname "$0")" && pwd)
+prefix=/opt/cuda-workbook
+build=$source/workbook/build
+export WORKBOOK_CACHE=$prefix/cache
+
+WORKBOOK_JOBS=2 sh "$source/workbook/workbook" --yes build checker
+cmake --install "$build" --prefix $prefix >/dev/null
+rm -r $prefix/lib/cuda-workbook/checker/problems # The references, as source.
+
+# Grading nothing shows that the checker works here, and precompiles its headers.
+mkdir "$build/nothing"
+$prefix/bin/checker grade-worker gradescope "$source/autograder.json" "$build/nothing" /dev/null
+rm -r "$build"

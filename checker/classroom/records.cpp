@@ -1,0 +1,54 @@
+#include "classroom/records.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "base/installation.hpp"
+#include "classroom/documents.hpp"
+
+namespace workbook {
+
+Records::Records(const fs::path& out)
+    : folder_(out / "state"), checker_hash_(std::hash<std::string>{}(read_file(own_executable()))) {
+  std::error_code error;
+  if (fs::exists(out / "grades.csv", error) && !fs::exists(folder_, error)) {
+    throw UsageError(fmt::format("{} would be overwritten. Move it, or give another folder to -o.",
+                                 (out / "grades.csv").string()));
+  }
+  if (fs::create_directories(folder_, error)) fs::permissions(folder_, fs::perms::owner_all, error);
+  if (!fs::is_directory(folder_)) {
+    throw UsageError(fmt::format("cannot make {}: {}", folder_.string(), error.message()));
+  }
+}
+
+std::optional<std::uint64_t> Records::seed() const {
+  const fs::path file = folder_ / "seed.json";
+  return fs::exists(file) ? std::optional(read_seed(file)) : std::nullopt;
+}
+
+void Records::keep_seed(std::uint64_t seed) const {
+  write_file(folder_ / "seed.json", seed_json(seed));
+}
+
+std::optional<Mark> Records::find(const fs::path& owner, const Task& task) const {
+  const fs::path file = folder_ / owner / (task.exercise + ".json");
+  return fs::exists(file) ? mark_from_json(read_file(file), fingerprint(task)) : std::nullopt;
+}
+
+void Records::keep(const fs::path& owner, const Task& task, const Mark& mark) const {
+  write_file(folder_ / owner / (task.exercise + ".json"), mark_json(mark, fingerprint(task)));
+}
+
+std::string Records::fingerprint(const Task& task) const {
+  return fmt::format("{:016x}{:016x}", checker_hash_, std::hash<std::string>{}(task_json(task)));
+}
+
+// It has no more digits than a spreadsheet or a JSON reader keeps.
+std::uint64_t secret_seed() {
+  std::random_device source;
+  return std::uniform_int_distribution<std::uint64_t>(100'000'000'000'000,
+                                                      999'999'999'999'999)(source);
+}
+
+}  // namespace workbook

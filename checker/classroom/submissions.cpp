@@ -1,0 +1,170 @@
+#include "classroom/submissions.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <regex>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "simulator/source/source_file.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr std::size_t kMostEntries = 100'000;
+constexpr std::size_t kMostHeaders = 32;
+
+// What archivers, editors and version control leave about.
+bool is_litter(const fs::path& path) {
+  const std::string name = path.filename().string();
+  return name.starts_with('.') || name == "__MACOSX" || name == "Thumbs.db" ||
+         name == "desktop.ini";
+}
+
+std::string lower_name(const fs::path& path) {
+  std::string name = path.filename().string();
+  for (char& letter : name) letter = std::tolower(static_cast<unsigned char>(letter));
+  return name;
+}
+
+// The number that a browser or a file manager gave this copy of NAME.cu: 0 for the original, and
+// nothing if it is no such file. Notepad adds .txt.
+std::optional<int> copy_number(const fs::path& file, const std::string& exercise) {
+  static const std::regex kSuffix(
+      R"(([ _-]+copy)?(?:[ _-]?\((\d{1,4})\)|[ -](\d{1,4}))? ?\.cu(\.cu|\.txt)?)");
+  const std::string name = lower_name(file);
+  if (!name.starts_with(lower_name(exercise))) return std::nullopt;
+  const std::string suffix = name.substr(exercise.size());
+  std::smatch match;
+  if (!std::regex_match(suffix, match, kSuffix)) return std::nullopt;
+  const std::string digits = match.str(2) + match.str(3);
+  return suffix == ".cu" ? 0 : 1 + std::atoi(digits.c_str());
+}
+
+bool is_archive(const fs::path& file) {
+  const fs::path extension = fs::path(lower_name(file)).extension();
+  return extension == ".zip" || extension == ".gz" || extension == ".tgz" || extension == ".tar" ||
+         extension == ".rar" || extension == ".7z";
+}
+
+const SourceFile* find_source(const std::vector<SourceFile>& files, const fs::path& name) {
+  const auto found = std::find_if(files.begin(), files.end(),
+                                  [&](const SourceFile& file) { return file.name == name; });
+  return found == files.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+Roster read_roster(const fs::path& folder, const fs::path& out) {
+  std::error_code error;
+  Roster roster;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    std::error_code ignored;
+    const std::string name = entry.path().filename().string();
+    if (is_litter(entry) || fs::equivalent(entry, out, ignored)) continue;
+    if (entry.is_symlink(ignored)) {
+      roster.notes.push_back(name + " is a link, and was not followed.");
+    } else if (entry.is_directory(ignored)) {
+      roster.students.push_back(entry);
+    } else {
+      roster.notes.push_back(name + " is in no student's folder, and was not graded.");
+    }
+  }
+  if (error) throw UsageError(fmt::format("cannot read {}: {}", folder.string(), error.message()));
+  if (roster.students.empty()) {
+    throw UsageError(fmt::format("{} has no folders in it. Give each student one, as in {}.",
+                                 folder.string(), (folder / "student_001/saxpy.cu").string()));
+  }
+  std::sort(roster.students.begin(), roster.students.end());
+  std::sort(roster.notes.begin(), roster.notes.end());
+  return roster;
+}
+
+StudentFolder::StudentFolder(fs::path root) : root_(std::move(root)) {
+  std::vector<fs::path> folders{""};
+  std::size_t entries = 0;
+  for (std::size_t i = 0; i < folders.size() && entries < kMostEntries; ++i) {
+    std::error_code error;
+    for (fs::directory_iterator entry(root_ / folders[i], error), end;
+         entry != end && ++entries < kMostEntries; entry.increment(error)) {
+      if (is_litter(*entry)) continue;
+      const fs::path name = folders[i] / entry->path().filename();
+      const fs::file_status status = entry->symlink_status(error);
+      if (error) break;
+      if (fs::is_directory(status)) folders.push_back(name);
+      if (fs::is_regular_file(status)) files_.push_back(name);
+      if (fs::is_symlink(status)) links_.push_back(name);
+    }
+    whole_ = whole_ && !error && entries < kMostEntries;
+  }
+  std::sort(files_.begin(), files_.end());
+  std::sort(links_.begin(), links_.end());
+}
+
+std::vector<fs::path> StudentFolder::candidates(const std::string& exercise) const {
+  std::vector<fs::path> found;
+  std::copy_if(files_.begin(), files_.end(), std::back_inserter(found),
+               [&](const fs::path& file) { return copy_number(file, exercise).has_value(); });
+  const auto rank = [&](const fs::path& file) {
+    const int copy = copy_number(file, exercise).value_or(0);
+    return std::tuple(is_course_copy(file), copy != 0, -copy, file.filename() != exercise + ".cu",
+                      std::distance(file.begin(), file.end()));
+  };
+  std::stable_sort(found.begin(), found.end(),
+                   [&](const fs::path& a, const fs::path& b) { return rank(a) < rank(b); });
+  return found;
+}
+
+std::vector<std::string> StudentFolder::near_misses(const std::string& exercise) const {
+  std::vector<std::string> misses;
+  for (const fs::path& link : links_) {
+    misses.push_back(link.string() + " is a link, and was not followed");
+  }
+  for (const fs::path& file : files_) {
+    if (is_archive(file)) {
+      misses.push_back(file.string() + " is an archive, and was not unpacked");
+    } else if (contains(lower_name(file), lower_name(exercise))) {
+      misses.push_back(file.string() + " has another name");
+    }
+  }
+  return misses;
+}
+
+SourceFile StudentFolder::read(const fs::path& file) const {
+  const fs::path path = root_ / file;
+  if (access(path.c_str(), R_OK) != 0) {
+    throw Ungradable(fmt::format("cannot read {}: {}", file.string(), strerror(errno)));
+  }
+  try {
+    return {file.string(), sim::read_source(path)};
+  } catch (const BadInput& error) {
+    throw BadInput(replaced_all(error.what(), shown_path(path), file.string()));
+  }
+}
+
+std::vector<SourceFile> StudentFolder::read_with_headers(
+    const fs::path& file, const std::vector<SourceFile>& given) const {
+  std::vector<SourceFile> sources{read(file)};
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    for (const std::string& header : sim::included_headers(sources[i].text)) {
+      const fs::path name = (fs::path(sources[i].name).parent_path() / header).lexically_normal();
+      if (sources.size() > kMostHeaders || find_source(sources, name) != nullptr) continue;
+      if (std::binary_search(files_.begin(), files_.end(), name)) {
+        if (is_course_copy(file) || !is_course_copy(name)) sources.push_back(read(name));
+      } else if (const SourceFile* ours = find_source(given, header)) {
+        sources.push_back({name.string(), ours->text});
+      }
+    }
+  }
+  return sources;
+}
+
+bool is_course_copy(const fs::path& file) {
+  return std::any_of(file.begin(), file.end(),
+                     [](const fs::path& part) { return part == "solutions" || part == "build"; });
+}
+
+}  // namespace workbook

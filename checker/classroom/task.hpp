@@ -1,0 +1,42 @@
+// What goes into the sandbox and what comes out of it. Nothing else crosses, not even a file.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "grading/verdict.hpp"
+
+namespace workbook {
+
+struct SourceFile {
+  std::string name;  // Relative to the student's folder.
+  std::string text;  // Clean UTF-8.
+};
+
+// One answer to be examined.
+struct Task {
+  std::string exercise;
+  std::string toml;
+  bool with_ptx_rules = false;
+  std::uint64_t seed = 0;
+  std::chrono::seconds time_limit{0};
+  std::size_t memory_limit = 0;
+  std::vector<SourceFile> files;  // The answer, and then the headers that it includes.
+};
+
+struct Mark {
+  Status status = Status::kUnavailable;
+  double credit = 0;  // From 0 to 1, with no regard to what the starter earns.
+  std::vector<std::string> causes;
+  std::string feedback;
+  std::chrono::milliseconds time{0};  // Of the run on the simulator.
+};
+
+// One answer cannot be graded, through no fault of its own that we know of. The others go on.
+struct Ungradable : Unavailable {
+  using Unavailable::Unavailable;
+};
+
+}  // namespace workbook

@@ -1,0 +1,189 @@
+import json
+import os
+import subprocess
+import time
+
+import pytest
+from classes import KINDS, ONE_BLOCK, RIGHT, feedback, hand_in, make_class, rows, scores, surprises
+
+
+@pytest.fixture(autouse=True)
+def bubblewrap(need):
+    need(programs=["bwrap"])
+
+
+def test_a_class_killed_half_way_goes_on_to_the_expected_grades(checker, build, home, tmp_path):
+    folder, out = tmp_path / "class", tmp_path / "out"
+    students = make_class(folder, len(KINDS))
+    command = ["grade", folder, "-o", out, "--memory-limit", "256", "--jobs", "2"]
+    environment = {**os.environ, "WORKBOOK_HOME": str(home)}
+    with subprocess.Popen([build / "checker", *command], env=environment) as grader:
+        while grader.poll() is None and len(list(out.glob("feedback/*.txt"))) < len(KINDS) // 2:
+            time.sleep(0.05)
+        grader.kill()
+    assert not (out / "grades.csv").exists()
+    marks = {file: file.stat().st_mtime_ns for file in out.glob("state/students/*/saxpy.json")}
+
+    assert "Kept from before" in checker(*command).stdout
+    assert surprises(students, out) == []
+    assert marks and all(file.stat().st_mtime_ns == made for file, made in marks.items())
+    assert ["2", "wrong-answer", "saxpy"] in [
+        line.split() for line in (out / "summary.txt").read_text().splitlines()
+    ]
+    seed = str(json.loads((out / "state/seed.json").read_text())["seed"])
+    assert not any(seed in file.read_text() for file in out.glob("**/*.txt"))
+
+
+def test_a_changed_answer_or_seed_is_graded_again(checker, tmp_path):
+    folder, out = hand_in(tmp_path / "class", {"a/saxpy.cu": RIGHT}), tmp_path / "class/out"
+    checker("grade", folder, "-o", out, "--seed", 5)
+    assert scores(out) == {"a": "1"}
+
+    hand_in(folder, {"a/saxpy.cu": ONE_BLOCK})
+    assert "secret seed 5" in checker("grade", folder, "-o", out).stdout
+    assert scores(out) == {"a": "0.533"}
+    with_five = feedback(out, "a")
+
+    assert "was 5 until now" in checker("grade", folder, "-o", out, "--seed", 6).stdout
+    assert feedback(out, "a") != with_five
+
+    (out / "state/seed.json").write_text('{"version": 2}')
+    assert "later release" in checker("grade", folder, "-o", out, expect=1).stderr
+
+
+def test_submissions_as_they_arrive(checker, home, tmp_path):
+    starter = (home / "exercises/01_first_kernel/saxpy.cu").read_text()
+    folder = hand_in(
+        tmp_path / "class",
+        {
+            "étudiant 1, B/hw 1/SAXPY.CU": RIGHT.replace("\n", "\r\n").encode("utf-16"),
+            "étudiant 1, B/__MACOSX/saxpy.cu": b"\0\5\x16\7",
+            "__MACOSX/x/._saxpy.cu": b"\0\5\x16\7",
+            "=1+1/saxpy.cu": starter,
+            "=1+1/saxpy (1).cu": '#include "parts/kernel.cuh"\n',
+            "=1+1/parts/kernel.cuh": RIGHT,
+            "empty/saxpy.cu": "",
+            "binary/saxpy.cu": b"PK\3\4\0\0\0",
+            "huge/saxpy.cu": RIGHT + " " * (1 << 20),
+            "other name/saxpy_wide.cu": RIGHT,
+            "other name/hw.zip": "PK",
+            "reformatted/saxpy.cu": "// mine\r\n" + starter.replace("  ", "\t"),
+            "whole workbook/exercises/01/saxpy.cu": starter,
+            "whole workbook/solutions/01/saxpy.cu": RIGHT,
+            "x" * 255 + "/notes.txt": "",
+            "stray.cu": RIGHT,
+        },
+    )
+    (folder / "links").mkdir()
+    (folder / "links/saxpy.cu").symlink_to(folder / "stray.cu")
+    (folder / "links/more").symlink_to(folder / "=1+1")
+    (folder / "linked").symlink_to(folder / "=1+1")
+    os.mkfifo(folder / "links/saxpy (1).cu")
+    out = tmp_path / "out"
+    checker("grade", folder, "-o", out, "--exercises", "saxpy", "gemm_hopper")
+
+    assert (out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")
+    nothing = ["binary", "empty", "huge", "links", "other name", "reformatted", "whole workbook"]
+    assert rows(out) == [
+        ["student", "saxpy", "gemm_hopper", "total"],
+        ["'=1+1", "1", "", "1"],
+        *([name, "0", "", "0"] for name in [*nothing, "x" * 255]),
+        ["étudiant 1, B", "1", "", "1"],
+    ]
+    summary = (out / "summary.txt").read_text()
+    for note in [
+        "=1+1, saxpy: More than one file could be meant. Took saxpy (1).cu, and not saxpy.cu.",
+        "gemm_hopper is left blank: it needs a GPU",
+        "hw.zip is an archive",
+        "saxpy.cu is a link",
+        "linked is a link",
+        "stray.cu is in no student's folder",
+    ]:
+        assert note in summary
+    assert "larger than 1 MiB" in feedback(out, "huge")
+    assert str(tmp_path) not in feedback(out, "huge")
+
+
+def test_an_instructors_own_course_and_credit_beyond_the_starter(checker, home, tmp_path):
+    one_each = "if (i < n) y[i] = a * x[i] + y[i];"
+    sectors = '[[budgets]]\ncount = "global_load_sectors"\nat_most = 20000\nadvice = "Load once."\n'
+    launches = '[[budgets]]\ncount = "launches"\nat_most = 1\nadvice = "Launch once."\n'
+    toml = (home / "exercises/01_first_kernel/saxpy.toml").read_text()
+    reloads = RIGHT.replace(one_each, "if (i < n) y[i] = a * x[i] + y[i] + 0 * x[i];")
+    relaunch = "saxpy_kernel<<<1, 1>>>(a, x, y, 0);\n  saxpy_kernel<<<"
+    course = hand_in(
+        tmp_path / "course",
+        {
+            "exercises/01_own/lean.toml": toml + sectors + launches,
+            "exercises/01_own/lean.cu": reloads.replace("saxpy_kernel<<<", relaunch),
+            "solutions/01_own/lean.cu": RIGHT,
+            "exercises/01_own/mend.toml": toml,
+            "exercises/01_own/mend.cu": '#include "given.cuh"\n' + ONE_BLOCK,
+            "exercises/01_own/given.cuh": "constexpr int kGiven = 4;\n",
+            "exercises/01_own/broken.toml": toml,
+            "exercises/01_own/broken.cu": "",
+            "solutions/01_own/broken.cu": ONE_BLOCK,
+        },
+    )
+    folder = hand_in(
+        tmp_path / "class",
+        {
+            "a/lean.cu": reloads,
+            "a/mend.cu": '#include "given.cuh"\n' + RIGHT.replace("cdiv(n, 256)", "kGiven"),
+            "a/broken.cu": RIGHT,
+            "b/mend.cu": ONE_BLOCK + "int touched;\n",
+        },
+    )
+    out = tmp_path / "out"
+    assert "--course" in checker("grade", folder, "-o", out, expect=64).stderr
+    said = checker("grade", folder, "-o", out, "--course", course).stdout
+
+    # Four blocks mend 4 of the 7 cases that the starter fails.
+    assert rows(out) == [
+        ["student", "broken", "lean", "mend", "total"],
+        ["a", "", "0.5", "0.571", "1.071"],
+        ["b", "", "0", "0", "0"],
+    ]
+    assert "broken is left blank: its own solution does not pass here" in said
+
+
+def test_wrong_usage_loses_nothing(checker, tmp_path):
+    folder = hand_in(tmp_path / "class", {"a/saxpy.cu": RIGHT})
+    mine = hand_in(tmp_path / "mine", {"grades.csv": "by hand"})
+    for arguments, cause in [
+        ([folder], "-o"),
+        ([tmp_path / "nowhere", "-o", mine], "No such file"),
+        ([folder / "a", "-o", mine], "no folders"),
+        ([folder, "-o", folder], "of its own"),
+        ([folder, "-o", mine, "--exercises", "saxpi"], "Did you mean saxpy"),
+        ([folder, "-o", mine, "--part", "3/2"], "2/8"),
+        ([folder, "-o", mine], "would be overwritten"),
+    ]:
+        assert cause in checker("grade", *arguments, expect=64).stderr
+    assert [file.read_text() for file in mine.iterdir()] == ["by hand"]
+
+
+def test_without_a_sandbox_it_refuses_unless_told(checker, tmp_path):
+    folder, out = hand_in(tmp_path / "class", {"a/saxpy.cu": ONE_BLOCK}), tmp_path / "out"
+    fake = hand_in(tmp_path / "bin", {"bwrap": "#!/bin/sh\necho 'bwrap: not here' >&2; exit 1\n"})
+    (fake / "bwrap").chmod(0o755)
+    broken = {"PATH": f"{fake}:{os.environ['PATH']}"}
+    said = checker("grade", folder, "-o", out, env=broken, expect=3).stderr
+    assert "bwrap: not here" in said and "--no-sandbox" in said
+    assert not out.exists()
+
+    assert "No sandbox" in checker("grade", folder, "-o", out, "--no-sandbox", env=broken).stdout
+    assert scores(out) == {"a": "0.533"}
+
+
+def test_a_job_array_gives_the_same_grades(checker, slurm_cluster, tmp_path):
+    answers = {"a/saxpy.cu": RIGHT, "b c/saxpy.cu": ONE_BLOCK, "d/readme": ""}
+    folder, here, there = hand_in(tmp_path / "class", answers), tmp_path / "1", tmp_path / "2 %j"
+    checker("grade", folder, "-o", here, "--seed", 9)
+    spread = ["grade", folder, "-o", there, "--seed", 9, "--provider", "slurm", "--jobs", 2]
+    checker(*spread, env=slurm_cluster.env)
+
+    assert sorted(log.name for log in (there / "state/slurm").iterdir()) == ["1.log", "2.log"]
+    assert scores(there) == {"a": "1", "b c": "0.533", "d": "0"}
+    for file in ["grades.csv", "summary.txt", "feedback/b c.txt"]:
+        assert (here / file).read_bytes() == (there / file).read_bytes()
