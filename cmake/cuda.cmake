@@ -9,6 +9,11 @@ if(NOT DEFINED CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   endif()
 endif()
 
+# CMake fails on "native" where there is no card. What follows means the same where there is one.
+if("$ENV{CUDAARCHS}" STREQUAL "native")
+  unset(ENV{CUDAARCHS})
+endif()
+
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                   OUTPUT_VARIABLE cards ERROR_QUIET)
