@@ -47,7 +47,7 @@ function branchPicture(branch) {
     );
   };
   const sentence =
-    `The lanes disagree here: ${sizes.map(commas).join(" go one way, and ")} another. ` +
+    `The lanes disagree here, and part into groups of ${sizes.join(" and ")}. ` +
     "The warp takes one way at a time, while the other lanes wait.";
   return {
     title: "A branch splits the warp",
@@ -72,7 +72,7 @@ function barrierPicture(barrier) {
     waiting === present
       ? `Every lane of this warp waits here until all ${commas(threads)} threads of the block ` +
         "have arrived."
-      : `Only ${waiting} of this warp's ${present} lanes wait here. The others have finished, or ` +
+      : `This warp is here with only ${waiting} of its ${present} lanes. The others have finished, or ` +
         "wait at another barrier.";
   return {
     title: "A barrier",

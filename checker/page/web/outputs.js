@@ -45,7 +45,7 @@ function mapPicture(map, layout) {
   for (const cell of range(cells)) {
     const x = (cell % columns) * size;
     const y = Math.floor(cell / columns) * size;
-    const side = size > 8 ? size - 1 : size;
+    const side = size > 6 ? size - 1 : size;
     paths[map.states[worstElement(map, layout, cell)]] += `M${x} ${y}h${side}v${side}h${-side}z`;
     if (x > 0 && blockOf(cell) !== blockOf(cell - 1)) paths.edges += `M${x} ${y}v${size}`;
     if (y > 0 && blockOf(cell) !== blockOf(cell - columns)) paths.edges += `M${x} ${y}h${size}`;

@@ -148,7 +148,7 @@ def test_a_race_lies_between_its_barriers(report):
         ("before", ".slot.hit", "[-7]"),
         ("row", ".inside", "a row of tile: 8 elements"),
         ("hang", ".fault", "spin"),
-        ("crash", "#verdict", "The program crashed"),
+        ("crash", "#verdict", "the program crashed"),
         ("exit", "#verdict", "exit code 7"),
     ],
 )
