@@ -15,10 +15,10 @@ namespace sim {
 namespace {
 
 // nm prints "0000000000004010 T name".
-std::map<std::string, Address> read_all_symbols() {
+std::multimap<std::string, Address> read_all_symbols() {
   const auto lines = lines_from({"nm", image().path});
   if (!lines) unsupported("questions about a kernel on a machine without nm, which binutils has");
-  std::map<std::string, Address> symbols;
+  std::multimap<std::string, Address> symbols;
   for (const std::string& line : *lines) {
     std::string name = line.substr(line.rfind(' ') + 1);
 #ifdef __APPLE__
@@ -38,7 +38,7 @@ std::string prefix_of_locals(const std::string& function) {
 }
 
 KernelDeclaration read_declaration(const void* function) {
-  static const std::map<std::string, Address> symbols = read_all_symbols();
+  static const std::multimap<std::string, Address> symbols = read_all_symbols();
   KernelDeclaration found;
   for (const auto& [name, address] : symbols) {
     if (address != address_of(function)) continue;
@@ -56,6 +56,8 @@ KernelDeclaration read_declaration(const void* function) {
         found.max_threads = static_cast<const KernelInfo*>(value)->max_threads;
       }
     }
+    // Static kernels of two files may have one symbol. Then only their name is certain.
+    if (symbols.count(name) > 1) return {found.symbol, found.name};
   }
   return found;
 }

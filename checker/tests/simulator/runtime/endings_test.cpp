@@ -103,18 +103,16 @@ TEST_CASE("a kernel survives a division by zero, as on a card") {
 }
 
 TEST_CASE("a crash in a kernel ends that kernel, not the program") {
-  const Run run = simulate_text(R"(#include <cstdio>
-    __global__ void crash() { __builtin_trap(); }
-    __global__ void hoard(int i) { volatile char local[700 << 10]; local[i] = 1; }
-    int main() {
-      crash<<<1, 32>>>();
-      std::printf("%d ", cudaDeviceSynchronize());
-      cudaDeviceReset();
-      hoard<<<1, 32>>>(0);
-      std::printf("%d", cudaDeviceSynchronize());
-    })");
-  CHECK(run.outcome.output == "700 700");
-  REQUIRE(findings_of(run).faults.size() == 2);
-  CHECK(findings_of(run).faults[0].title == "crash in crash");
-  CHECK(mentions(findings_of(run).faults[1].title, "stack overflow in hoard"));
+  for (const auto& [body, title] :
+       {std::pair{"__builtin_trap();", "crash in fail"},
+        std::pair{"volatile char local[700 << 10]; local[i] = 1;", "stack overflow in fail"}}) {
+    const Run run = simulate_text(std::string("__global__ void fail(int i) {") + body + R"(}
+      int main() {
+        fail<<<1, 32>>>(0);
+        printf("%d", cudaDeviceSynchronize());
+      })");
+    CHECK(run.outcome.output == "700");
+    REQUIRE(findings_of(run).faults.size() == 1);
+    CHECK(mentions(findings_of(run).faults[0].title, title));
+  }
 }

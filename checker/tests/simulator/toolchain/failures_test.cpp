@@ -67,6 +67,7 @@ TEST_CASE("inline PTX and Thrust are unsupported") {
 TEST_CASE("mistakes in C++ show nothing of the rewriting" * doctest::test_suite("slow")) {
   for (const Failure& failure : std::initializer_list<Failure>{
            {kTop, "#include <cuda_runtim.h>", "cuda_runtim.h"},
+           {kTop, "#include <helper_cuda.h>", "NVIDIA's samples"},
            {kTop, "__constant__ flot table[4];", "flot"},
            {kTop, "__global__ void other(flot* x) { x[0] = 1; }", "flot"},
            {kKernel, "  printf(“hello”);", "curly quotes"},
@@ -123,7 +124,8 @@ TEST_CASE("real CUDA that the simulator lacks is named" * doctest::test_suite("s
            {kKernel, "  fill<<<1, 1>>>(out, n);", "a launch from device code"},
            {kMain, "  cudaIpcCloseMemHandle(p);", "cudaIpcCloseMemHandle"},
            {kMain, "  cuInit(0);", "cuInit"},
-           {kMain, "  cudaDeviceProp prop; prop.maxTexture1D;", "cudaDeviceProp::maxTexture1D"},
+           {kMain, "  cudaBindTexture(0, 0, p);", "cudaBindTexture"},
+           {kKernel, "  cudaGridDependencySynchronize();", "cudaGridDependencySynchronize"},
        }) {
     check_unsupported(failure);
   }
@@ -146,6 +148,13 @@ __global__ void kernel() {
 int main(int count, char**) { int on_the_host_only[count]; kernel<<<1, 1>>>(); }
 )");
   CHECK_MESSAGE(result.status == sim::BuildStatus::kBuilt, result.message);
+}
+
+TEST_CASE("a file of plain C++ cannot hold a kernel" * doctest::test_suite("slow")) {
+  const sim::BuildResult result = Workbench().build(program("", "", ""), "mine.cpp");
+  CHECK(result.status == sim::BuildStatus::kCompileError);
+  CHECK_MESSAGE(mentions(result.message, "mine.cpp:4: error: kernels and launches belong in"),
+                result.message);
 }
 
 TEST_CASE("the linker's complaints are put plainly" * doctest::test_suite("slow")) {

@@ -2,6 +2,8 @@
 
 using One = __nv_bfloat16;
 using Pair = __nv_bfloat162;
+using RawOne = __nv_bfloat16_raw;
+using RawPair = __nv_bfloat162_raw;
 
 #define TO(type, mode) __##type##2bfloat16##mode
 #define FROM(type) __bfloat162##type

@@ -1,6 +1,5 @@
 // The programs in this folder print the same on a GPU and on the simulator. Each NAME.expected is
-// what an H200 printed, built by CUDA 13.0 with:
-//   nvcc -arch=sm_90 --extended-lambda NAME.cu -o NAME && ./NAME > NAME.expected
+// what an H200 printed, built by CUDA 13.0. record.sh writes them.
 // Most lines hold a digest of many results. With -DVERBOSE the results are printed as well.
 #pragma once
 

@@ -1,4 +1,4 @@
-// The same trial for half and for bfloat16. The including file defines One, Pair and three macros.
+// The same trial for half and for bfloat16. The including file defines its types and three macros.
 #pragma once
 
 #include "conformance.cuh"
@@ -8,6 +8,7 @@ __device__ float floats[] = {0.0f,    -0.0f,    0.1f,      0.5f,     1.0f,     -
                              3e-8f,   1e-6f,    1e-39f,    65519.0f, 65520.0f, -1e10f,
                              3.4e38f, INFINITY, -INFINITY, NAN};
 __device__ int ints[] = {0, 1, -1, 257, 259, 2049, -2051, 65520, 0x7fffffff};
+__device__ volatile One slot;
 __device__ float moderate[] = {0.25f, 0.75f, 1.0f, 2.0f, 3.5f};
 
 __device__ float2 widened(Pair pair) { return make_float2(__low2float(pair), __high2float(pair)); }
@@ -65,9 +66,18 @@ __global__ void arithmetic() {
   EACH(floats, float(hrint(One(a))) + float(hfloor(One(a))) + float(hceil(One(a))));
   EACH(moderate, float(hsqrt(One(a))) + float(hrsqrt(One(a))) + float(hrcp(One(a))));
   EACH(moderate, float(hexp(One(a))) + float(hlog(One(a))) + float(hsin(One(a))));
+  EACH(moderate, fabsf(float(htanh_approx(One(a))) - tanhf(a)) < 0.01f);
+  EACH(moderate, fabs(both(h2tanh_approx(Pair(a, a))) - 4 * tanhf(a)) < 0.04);
 
   One counter = 0;
   EACH(moderate, (counter *= One(a), ++counter, counter--, float(counter++)));
+
+  Pair counters(1.0f, 2.0f);
+  EACH(moderate, (counters /= Pair(a, a), ++counters, counters--, both(counters++)));
+  EACH(floats, int(One(a)) + 3LL * (unsigned short)(One(a)) + (signed char)(One(a)) + bool(One(a)));
+  EACH(floats, (unsigned long long)(One(a)));
+  EACH(moderate, RawPair(Pair(RawPair(Pair(a, 1.0f)))).x);
+  EACH(moderate, (slot = RawOne(One(a)), float(RawOne(slot).x)));
 
   PAIRS(__hadd2);
   PAIRS(__hmul2);

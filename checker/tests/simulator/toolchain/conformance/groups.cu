@@ -1,4 +1,5 @@
 #include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 
@@ -60,6 +61,29 @@ __global__ void groups() {
   ACROSS_BLOCK(v > 0 ? cg::coalesced_threads().thread_rank() : 99);
 }
 
+__device__ int table[] = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5};
+
+__global__ void helpers() {
+  __shared__ int copied[2][11];
+  const cg::thread_block block = cg::this_thread_block();
+  const auto warp = cg::tiled_partition<32>(block);
+  cg::memcpy_async(block, copied[0], table, sizeof table);
+  cg::memcpy_async(block, copied[1], 11, table + 5, 3);
+  cg::wait_prior<1>(block);
+  ACROSS_BLOCK(copied[0][threadIdx.x % 11]);
+  cg::wait(block);
+  ACROSS_BLOCK(copied[1][threadIdx.x % 3]);
+
+  __shared__ int calls;
+  cg::invoke_one(block, [&] { calls = 0; });
+  auto token = block.barrier_arrive();
+  block.barrier_wait(std::move(token));
+  cg::invoke_one(
+      warp, [&](int step) { atomicAdd(&calls, step); }, 5);
+  block.sync();
+  ACROSS_BLOCK(calls + cg::invoke_one_broadcast(warp, [&] { return warp.meta_group_rank(); }));
+}
+
 __device__ int posted[4];
 
 __global__ void across_grid(int scale, float offset) {
@@ -77,5 +101,6 @@ int main() {
   printf("%d\n", cudaLaunchCooperativeKernel((void*)across_grid, 4, 64, arguments));
   printf("%d\n", cudaLaunchKernel(alone, 1, 1, arguments));
   groups<<<1, dim3(16, 4)>>>();
+  helpers<<<1, 64>>>();
   return finish();
 }

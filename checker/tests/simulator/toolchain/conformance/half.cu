@@ -2,6 +2,8 @@
 
 using One = __half;
 using Pair = __half2;
+using RawOne = __half_raw;
+using RawPair = __half2_raw;
 
 #define TO(type, mode) __##type##2half##mode
 #define FROM(type) __half2##type

@@ -5,6 +5,8 @@
 
 __device__ float inputs[] = {-2.3f, -0.7f, 0.0f, 0.31f, 0.93f, 1.0f, 1.7f, 12.1f};
 
+__device__ int exponents[2];
+
 __device__ void show(double x) {
   if (x != x) {
     printf(" nan");
@@ -37,6 +39,7 @@ __global__ void math() {
   SHOW_BOTH(normcdfinv);
   SHOW_BOTH(tanh);
   SHOW_BOTH(log1p);
+  SHOW(jnf(3, a + 3) + jn(2, a + 3.0) + jn(4, a + 3));
   SHOW(rhypotf(a, 2));
   SHOW(norm3df(a, 2, 3) + norm4d(a, 1, 2, 3));
   SHOW(rnorm3d(a, 2, 3) + rnorm4df(a, 1, 2, 3));
@@ -66,12 +69,17 @@ __global__ void math() {
   SHOW((c = modff(a, &s), c + 2 * s));
   SHOW((c = frexpf(a, &exponent), c + exponent));
 
+  SHOW((ds = frexp(double(a), &exponents[0]), ds + exponents[0]));
+  SHOW((c = remquof(a, 0.4f, &exponents[1]), c + exponents[1] % 8));
+
   const cuComplex z = make_cuComplex(3, -4);
   SHOW(cuCimagf(cuCdivf(cuCfmaf(z, make_cuFloatComplex(a, 1), z), cuConjf(z))));
   SHOW(cuCabs(cuCsub(cuComplexFloatToDouble(z), make_cuDoubleComplex(1, a))));
 }
 
 int main() {
+  int exponent;
+  printf("on the host: %g\n", std::frexp(12.0, &exponent));
   math<<<1, 1>>>();
   return finish();
 }
