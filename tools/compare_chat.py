@@ -116,7 +116,7 @@ def check_logits(chat: Sequence[str], folder: Path | None) -> bool:
 
 def their_rate(folder: Path, tokens: int) -> float:
     """Tokens a second from generate(), with random weights, sampling as chat does."""
-    # cuDNN's attention makes a plan for each new length, which would be most of a token's time.
+    # The cache has a new length at every token, and generate() is then faster without cuDNN.
     torch.backends.cuda.enable_cudnn_sdp(False)
     with torch.device("cuda"):
         config = transformers.AutoConfig.from_pretrained(folder)
