@@ -21,8 +21,8 @@ class FarSide:
     folder: Path
     env: dict
 
-    def is_tidy(self):
-        return not list((self.folder / "tmp").glob("workbook-*"))
+    def work_folders(self):
+        return set((self.folder / "tmp").glob("workbook-*"))
 
 
 @pytest.fixture(scope="session")

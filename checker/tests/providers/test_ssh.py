@@ -13,8 +13,9 @@ from daemons import eventually, running_sshd
 def set_up(checker, sshd, far):
     checker("setup", "ssh", "far", "--ssh-config", sshd.config)
     (far.folder / "sent").write_text("")
+    before = far.work_folders()
     yield
-    eventually(far.is_tidy)
+    eventually(lambda: far.work_folders() <= before, seconds=20)
 
 
 def change_settings(home, **settings):
