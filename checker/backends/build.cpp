@@ -146,10 +146,6 @@ class NvccCall {
   }
 
   void add_library(const fs::path& library) {
-    if (machine_.is_far()) {
-      throw Unavailable(fmt::format("{} was compiled for this machine, and cannot go through {}",
-                                    library.filename().string(), machine_.provider()));
-    }
     add({link(library, fmt::format("library{}{}", argv_.size(), library.extension().string()))});
     library_folders_.push_back(library.parent_path().string());
   }
@@ -213,6 +209,19 @@ class NvccCall {
     luggage_.send.push_back(sources_.back());
   }
 
+  // headers_of() cannot follow an #include of a macro.
+  void throw_if_header_stayed(const std::string& complaints) const {
+    const std::size_t end = complaints.find(": No such file");
+    if (end == std::string::npos) return;
+    const std::size_t start = complaints.rfind(": ", end - 1) + 2;
+    const std::string name = complaints.substr(start, end - start);
+    const auto has_it = [&](const fs::path& folder) { return fs::is_regular_file(folder / name); };
+    if (std::none_of(folders_.begin(), folders_.end(), has_it)) return;
+    throw Unavailable(name +
+                      " was not sent to the far machine: only those headers are that an "
+                      "#include names outright, by a relative path");
+  }
+
   Program run(const std::string& output) {
     add({"-o", output});
     if (machine_.is_far()) {
@@ -228,6 +237,7 @@ class NvccCall {
     if (outcome.succeeded()) {
       return {.file = scratch_ / output, .source = recipe_.source.file, .machine = &machine_};
     }
+    if (machine_.is_far()) throw_if_header_stayed(outcome.output);
     if (outcome.ending != Ending::kExited) {
       return {BuildStatus::kCompileError, "nvcc ran out of time or memory on this file."};
     }

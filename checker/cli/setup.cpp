@@ -43,7 +43,7 @@ class SetupOptions {
     line.option("--gpu", "KIND", settings_.gpu, "slurm, modal, jarvis: the card to ask for");
     line.option("--image", "NAME", settings_.image, "modal: a container image that has nvcc");
     line.number("--lifetime", lifetime_, "slurm, modal: minutes until the service ends it (60)");
-    line.number("--wait", wait_, "Seconds to wait for a machine, as in a queue (1800)");
+    line.number("--wait", wait_, "slurm, modal, jarvis: seconds to wait for a machine (1800)");
   }
 
   ProviderSettings settings_for(const std::string& provider) const {
@@ -87,6 +87,7 @@ class SetupOptions {
     only_for("Slurm's options", !slurm_placement(settings_).empty() || !settings_.gres.empty(),
              {"slurm"});
     only_for("--gpu", !settings_.gpu.empty(), {"slurm", "modal", "jarvis"});
+    only_for("--wait", wait_.has_value(), {"slurm", "modal", "jarvis"});
     only_for("--image", !settings_.image.empty(), {"modal"});
     only_for("--lifetime", lifetime_.has_value(), {"slurm", "modal"});
   }

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "backends/execution.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "grading/endings.hpp"
 #include "grading/gpu_plan.hpp"
@@ -45,6 +46,11 @@ std::optional<int> build_and_run(const Source& source, const ProgramSettings& se
                       .architecture = stated_architecture(source.text),
                       .options = settings.build};
   GpuPlan plan(settings.backend, recipe.architecture);
+  if (plan.expected() && gpu_machine().is_far() && !settings.build.libraries.empty()) {
+    throw Unavailable(
+        "This program links a library that was compiled for this machine, so it "
+        "cannot go to another. Add --provider local.");
+  }
   plan.acquire();
   if (plan.refuse_without_gpu(verdict)) return std::nullopt;
   const GpuSearch& search = plan.search();

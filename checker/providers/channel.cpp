@@ -139,6 +139,7 @@ std::string Channel::complaints() const {
 }
 
 Answer ask(const Tool& tool, std::chrono::seconds limit) {
+  throw_if_interrupted();
   Channel channel(tool);
   std::string output;
   for (const Clock::time_point deadline = Clock::now() + limit; Clock::now() < deadline;) {

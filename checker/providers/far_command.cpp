@@ -16,7 +16,7 @@
 namespace workbook {
 namespace {
 
-constexpr std::uint64_t kMostBytesOfFiles = std::uint64_t{4} << 30;  // Each way, for one command.
+constexpr std::uint64_t kMostBytesOfFiles = std::uint64_t{2} << 30;  // Each way, for one command.
 constexpr std::size_t kKeptOfShownOutput = 1 << 20;
 
 bool stays_inside(const fs::path& name) {

@@ -17,6 +17,7 @@ namespace workbook {
 namespace {
 
 constexpr std::chrono::seconds kUnremarkableWait{5};
+constexpr std::chrono::seconds kLongestStep{300};  // Enough to type a password, too.
 
 std::string start_script(const ProviderSettings& settings) {
   std::vector<std::string> call{"start_agent", settings.nvcc,
@@ -88,7 +89,7 @@ class FarMachine final : public Machine {
     if (!now.tools.contains(name)) {
       const int job = now.connection->new_job();
       now.connection->send({"find", job, {name}});
-      const wire::Frame answer = await(*now.connection, job, "");
+      const wire::Frame answer = await(*now.connection, job);
       now.tools[name] = answer.kind == "found" ? answer.fields.at(0) : "";
     }
     return now.tools[name].empty() ? std::nullopt : std::optional(now.tools[name]);
@@ -133,28 +134,30 @@ class FarMachine final : public Machine {
     visit.route = provider_->acquire(visit.lease);
     Connection& connection = visit.connection.emplace(
         visit.route.tool, fmt::format("{} ({})", name_, provider_->describe()));
-    await(connection, 0, "");  // kReadyLine.
+    await(connection, 0);  // kReadyLine.
     if (visit.route.rents) visit.lease.take();
     connection.send_text(visit.route.preamble + script);
+    await(connection, 0, visit.route.delay);  // start.sh says that it has begun.
 
-    const std::vector<std::string> hello = await(connection, 0, visit.route.delay).fields;
+    const std::vector<std::string> hello = await(connection, 0).fields;
     visit.folder = hello.at(0);
     visit.cores.set_count(std::stoi(hello.at(1)));
     visit.card.obstacle = hello.at(4);
     if (hello[4].empty()) visit.card.gpu = Gpu{hello[2], std::stoi(hello[3]), this};
   }
 
-  wire::Frame await(Connection& connection, int job, std::string remark) const {
+  // Where a delay is to be expected, the user is told of it, and chooses how long to bear it.
+  wire::Frame await(Connection& connection, int job, const std::string& delay = "") const {
+    const auto limit = delay.empty() ? kLongestStep : std::chrono::seconds(settings_.wait_seconds);
     const auto start = std::chrono::steady_clock::now();
-    while (true) {
+    for (bool told = delay.empty();;) {
       if (std::optional<wire::Frame> frame = connection.receive(job)) return *frame;
       const auto waited = std::chrono::steady_clock::now() - start;
-      if (waited > kUnremarkableWait && !remark.empty()) {
-        show(stderr, std::exchange(remark, "") + "\n");
-      }
-      if (waited < std::chrono::seconds(settings_.wait_seconds)) continue;
-      throw Unavailable(fmt::format("{} gave no machine within {} s (setup --wait allows more)\n{}",
-                                    name_, settings_.wait_seconds, connection.complaints()));
+      if (waited > kUnremarkableWait && !std::exchange(told, true)) show(stderr, delay + "\n");
+      if (waited < limit) continue;
+      throw Unavailable(fmt::format("{} gave no machine within {} s{}\n{}", name_, limit.count(),
+                                    delay.empty() ? "" : " (setup --wait allows more)",
+                                    connection.complaints()));
     }
   }
 

@@ -52,7 +52,7 @@ def converse(sandbox: modal.Sandbox, first_piece: bytes) -> int:
         def watched() -> None:
             try:
                 work()
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001 The main thread raises it.
                 ending.put(error)
 
         thread = threading.Thread(target=watched, daemon=True)
@@ -74,6 +74,8 @@ def connect(lease: str, gpu: str, image: str, seconds: str, ready: str) -> None:
     if not first_piece:
         return
     sandbox = modal.Sandbox.create(
+        "sleep",
+        "infinity",
         app=app,
         name=lease,
         tags={"owner": APP, "lease": lease},

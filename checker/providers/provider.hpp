@@ -20,7 +20,7 @@ inline const std::string kReadyBash = "echo " + kReadyLine + "; exec bash";
 struct Route {
   Tool tool;             // After kReadyLine, its input goes to bash.
   std::string preamble;  // What that bash must do to get on to the GPU's machine, if anything.
-  std::string delay;     // What to tell the user if it takes a while.
+  std::string delay;     // If there may be a queue: what to tell the user meanwhile.
 
   // Whether going this way takes a machine, which has been given back if the tool exits with 0.
   bool rents = false;

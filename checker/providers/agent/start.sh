@@ -3,6 +3,7 @@
 
 # start_agent NVCC MODULE_COUNT [MODULE]... [FILE TEXT]...
 start_agent() {
+  echo "@workbook begun 0"
   if [ -n "$1" ]; then export CUDACXX=$1; fi
   local modules=("${@:3:$2}")
   shift $(($2 + 2))

@@ -75,10 +75,11 @@ def serve_jl(folder):
     from jarvislabs.cli.app import main
 
     while words := (folder / "request").read_text().splitlines():
-        sys.argv[:] = ["jl", *words]
+        sys.argv[:] = ["jl", *words[1:]]
         with contextlib.redirect_stdout(io.StringIO()) as printed, pytest.raises(SystemExit) as end:
             main()
-        (folder / "answer").write_text(f"{end.value.code or 0}\n{printed.getvalue()}")
+        (folder / "draft").write_text(f"{end.value.code or 0}\n{printed.getvalue()}")
+        (folder / "draft").rename(words[0])
 
 
 @pytest.fixture
@@ -97,13 +98,13 @@ def service(need, sshd, tmp_path, monkeypatch):
     monkeypatch.setenv("MOCK_JL", str(tmp_path))
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
     shutil.copy(Path(__file__).parent / "stand_ins/jl.sh", tmp_path / "jl")
-    for pipe in ("request", "answer"):
-        os.mkfifo(tmp_path / pipe)
+    os.mkfifo(tmp_path / "request")
     server = threading.Thread(target=serve_jl, args=[tmp_path], daemon=True)
     server.start()
     yield mock
     if server.is_alive():
         (tmp_path / "request").write_text("")
+    (tmp_path / "request").unlink()
 
 
 @pytest.fixture
@@ -184,6 +185,14 @@ def test_ctrl_c_and_a_dropped_connection_both_pause(waiting, service, sshd):
     sshd.drop_connections()
     assert program.ending()[0] == 3
     assert service.done == ["resume", "pause"] * 2
+
+
+@pytest.mark.usefixtures("jarvis")
+def test_watch_holds_no_machine_while_it_waits(start, home, service):
+    (home / "exercises/01_first_kernel/saxpy.cu").write_text("void solve(")
+    watch = start("watch", "saxpy", "--backend", "gpu")
+    assert any(line.startswith("Watching") for line in watch.stdout)
+    assert service.done == ["resume", "pause"]
 
 
 def test_status_finds_it_after_kill_9(jarvis, waiting, service):

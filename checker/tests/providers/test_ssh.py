@@ -2,8 +2,11 @@
 
 import json
 import os
+import pty
 import random
+import select
 import shutil
+import subprocess
 
 import pytest
 from daemons import eventually, running_sshd
@@ -79,6 +82,12 @@ def test_sources_travel_with_their_headers_and_no_more(checker, home, far):
     assert "diary" not in (far.folder / "sent").read_text()
 
 
+def test_a_header_that_a_macro_names_is_not_a_compile_error(checker, home):
+    (home / "hidden.h").write_text("int main() {}\n")
+    (home / "macro.cu").write_text('#define HEADER "hidden.h"\n#include HEADER\n')
+    assert "hidden.h was not sent" in checker("run", "macro.cu", expect=3).stderr
+
+
 def test_a_picture_is_made_there(checker, record, far):
     checker("run", "rgb_to_gray")
     (picture,) = (record()["folder"] / "artifacts").iterdir()
@@ -114,6 +123,19 @@ def test_host_keys_are_checked_whatever_the_config_says(checker, sshd, host):
     said = checker("setup", "ssh", host, "--ssh-config", sshd.config, expect=3).stderr
     assert "Host key verification failed" in said
     assert "ssh is set up: far" in checker("status").stdout
+
+
+def test_ssh_can_ask_at_the_terminal(build, home, sshd):
+    keyboard, terminal = pty.openpty()
+    command = [build / "checker", "setup", "ssh", "new", "--ssh-config", sshd.config]
+    env = os.environ | {"WORKBOOK_HOME": str(home)}
+    with subprocess.Popen(["setsid", "-wc", *command], stdin=terminal, env=env) as setup:
+        shown = b""
+        while b"continue connecting" not in shown:
+            assert select.select([keyboard], [], [], 60)[0], shown
+            shown += os.read(keyboard, 4096)
+        os.write(keyboard, b"yes\n")
+    assert setup.returncode == 0
 
 
 def test_a_missing_nvcc_or_module_is_named(checker, probe, home):
@@ -153,5 +175,6 @@ def test_with_a_real_gpu(gpu, checker, tmp_path):
             "setup", "ssh", "far", "--ssh-config", server.config, "--nvcc", shutil.which("nvcc")
         )
         checker("check", "saxpy", "--solution", "--backend", "gpu")
+        checker("run", "rgb_to_gray")
         timed = json.loads(checker("bench", "saxpy_wide", "--solution", "--json", "-").stdout)
         assert timed["rows"][0]["ms"] > 0

@@ -112,7 +112,8 @@ def slurm_cluster(need):
 
 @dataclass
 class Sshd:
-    """`ssh -F config far` logs in. `ssh -F config impostor` meets a host key that has changed."""
+    """`ssh -F config far` logs in. As `impostor` its key has changed; as `stranger` and `new` it is
+    unknown, and for `new` ssh may ask."""
 
     config: Path
     port: int
@@ -144,13 +145,16 @@ SetEnv {variables}
 """
 
 SSH_CONFIG = """\
-Host far impostor stranger
+Host far impostor stranger new
   HostName 127.0.0.1
   Port {port}
 Host far
   UserKnownHostsFile {folder}/known_hosts
 Host impostor
   UserKnownHostsFile {folder}/other_hosts
+Host new
+  UserKnownHostsFile {folder}/new_hosts
+  BatchMode no
 Host *
   UserKnownHostsFile /dev/null
   StrictHostKeyChecking no

@@ -1,5 +1,7 @@
 #!/bin/sh
-# Hands its arguments to the test's process, which has the real jl loaded, through two pipes.
-printf '%s\n' "$@" >"$MOCK_JL/request"
-{ read -r code && cat; } <"$MOCK_JL/answer"
+# Hands its arguments to the test's process, which has the real jl loaded, and awaits the answer.
+answer=$MOCK_JL/answer$$
+printf '%s\n' "$answer" "$@" >"$MOCK_JL/request"
+until [ -f "$answer" ] || [ ! -p "$MOCK_JL/request" ]; do sleep 0.05; done
+{ read -r code && cat; } <"$answer"
 exit "$code"

@@ -21,9 +21,9 @@ def refuse(*_):
 
 socket.socket.connect = socket.socket.connect_ex = socket.getaddrinfo = refuse
 
-import modal  # noqa: E402
-from modal.container_process import ContainerProcess  # noqa: E402
-from modal.io_streams import StreamWriter  # noqa: E402
+import modal
+from modal.container_process import ContainerProcess
+from modal.io_streams import StreamWriter
 
 STATE = Path(os.environ["MOCK_MODAL"])
 FAILURES = dict(entry.split(":") for entry in os.environ.get("FAIL", "").split())
@@ -99,7 +99,7 @@ def lookup(name, create_if_missing):
 
 
 @like(modal.Sandbox.create)
-def create(app, image, **request):
+def create(*_, app, image, **request):
     assert isinstance(app, modal.App)
     assert isinstance(image, modal.Image)  # A real one: nothing is fetched until it is used.
     file = STATE / (request["name"] + ".running")

@@ -3,7 +3,6 @@
 set -eu
 output=${*: -1}
 find -L . -type f >>"$STAND_INS/sent"
-if [[ " $* " == *" -ptx "* ]]; then exec cp "$STAND_INS/ptx" "$output"; fi
 
 includes=()
 inputs=()

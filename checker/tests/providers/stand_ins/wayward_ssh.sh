@@ -7,6 +7,7 @@ frame() {
 }
 
 frame ready 0
+frame begun 0
 frame hello 0 /far 1 "Wayward GPU" 80 ""
 grep --line-buffered -E '^@workbook (find|fetch|run) ' | while read -r _ kind job _; do
   case $kind in
