@@ -85,7 +85,7 @@ int main(int argc, char** argv) {
   using namespace workbook;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // What was printed before a crash is worth having.
   for (int i = 1; i + 2 < argc; i += 3) {
-    std::printf("%s\n", kCaseMark);
+    if (argc > 4) std::printf("%s\n", kCaseMark);  // Under `debug`, a person reads this output.
     const cudaError_t error = run_case(read_job(argv[i]), argv[i + 1]);
     if (!platform::end_case(argv[i + 2]) || error != cudaSuccess) break;
   }
