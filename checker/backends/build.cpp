@@ -102,7 +102,7 @@ class NvccCall {
     }
     add_folder(common_folder(), "common");
     luggage_.send.emplace_back(common_folder());
-    add_source(recipe.source, "source.cu",
+    add_source(recipe.source, "source",
                prologue + (recipe.main == Main::kOwn ? "" : "#define main " + kUnusedMain + "\n"),
                glue_of(recipe));
   }
@@ -113,7 +113,7 @@ class NvccCall {
     for (const fs::path& file : recipe_.options.other_sources) {
       const std::string name = fmt::format("other{}", sources_.size());
       link(file.parent_path(), name);
-      add_source(including_from(name, load_source(file)), name + ".cu");
+      add_source(including_from(name, load_source(file)), name);
     }
     if (!recipe_.options.other_sources.empty()) add({"-rdc=true"});
   }
@@ -130,7 +130,7 @@ class NvccCall {
     if (recipe_.main == Main::kBenchDriver) add_driver_file("bench_main.cu");
     if (recipe_.baseline.empty()) return;
     add({"-DWORKBOOK_HAS_BASELINE"});
-    add_source(load_source(recipe_.baseline), "baseline.cu", "",
+    add_source(load_source(recipe_.baseline), "baseline", "",
                glue_for("baseline", *recipe_.signature));
   }
 
@@ -185,16 +185,20 @@ class NvccCall {
     folders_.push_back(folder);
   }
 
-  void add_source(const Source& source, const std::string& name, std::string prologue = "",
+  // nvcc tells C and plain C++ from CUDA by the extension.
+  void add_source(const Source& source, const std::string& stem, std::string prologue = "",
                   const std::string& epilogue = "") {
+    const bool is_cuda = sim::language_of(source.file) == sim::Language::kCuda;
+    const std::string name = stem + (is_cuda ? ".cu" : source.file.extension().string());
+    if (is_cuda) prologue.insert(0, "#include <cuda_runtime.h>\n");
     for (const std::string& definition : recipe_.options.definitions) {
       const std::size_t equals = definition.find('=');
       prologue += fmt::format("#define {} {}\n", definition.substr(0, equals),
                               equals == std::string::npos ? "1" : definition.substr(equals + 1));
     }
     write_file(scratch_ / name,
-               fmt::format("#include <cuda_runtime.h>\n{}{}{}\n{}", prologue,
-                           sim::line_directive(source.file), source.text, epilogue));
+               fmt::format("{}{}{}\n{}", prologue, sim::line_directive(source.file), source.text,
+                           epilogue));
     add({name});
     luggage_.send.emplace_back(name);
     sources_.push_back(source.file);
