@@ -65,8 +65,10 @@ def judge(what: str, met: bool) -> bool:
 
 def judge_fast(simcc: Path, folder: Path) -> bool:
     program = build(simcc, "vecadd_against_loop", folder, "--fast")
-    kernel, loop = map(float, subprocess.check_output([program, str(FAST_SIZE)]).split())
-    print(f"vecadd --fast {FAST_SIZE:,}  {kernel:6.3f} s, and a plain -O2 loop {loop:.3f} s")
+    printed = subprocess.check_output([program, str(FAST_SIZE)])
+    kernel, kernel_processor, loop, loop_processor = map(float, printed.split())
+    print(f"vecadd --fast {FAST_SIZE:,}  {kernel:6.3f} s ({kernel_processor:.3f} s of processor)")
+    print(f"plain -O2 loop {FAST_SIZE:,} {loop:6.3f} s ({loop_processor:.3f} s of processor)")
     return judge(
         f"{kernel / loop:.1f} times the loop, of at most {MOST_TIMES_A_LOOP:.0f}",
         kernel <= MOST_TIMES_A_LOOP * loop,

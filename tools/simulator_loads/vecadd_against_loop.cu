@@ -1,7 +1,9 @@
-// Prints the processor time, over all cores, of a vector add of SIZE floats: as a kernel, and as a
-// plain loop. The memory has been touched before, so neither pays for page faults.
+// Times a vector add of SIZE floats, as a kernel and as a plain loop. Each line has the seconds on
+// the clock, and those of all cores together. Neither pays for page faults: the memory has been
+// touched.
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -18,17 +20,20 @@ void plain_loop(const float* a, const float* b, float* c, int n) {
 
 // The best of five. A wrong sum ends the program.
 template <typename Add>
-double seconds_for(Add add, float* sums, int n) {
-  double best = 1e9;
+void print_times(Add add, float* sums, int n) {
+  using Clock = std::chrono::steady_clock;
+  double elapsed = 1e9, processor = 1e9;
   for (int run = 0; run < 5; ++run) {
     std::fill_n(sums, n, 0.0f);
-    const std::clock_t start = std::clock();
+    const auto start = Clock::now();
+    const std::clock_t ticks = std::clock();
     add();
     cudaDeviceSynchronize();
-    best = std::min(best, double(std::clock() - start) / CLOCKS_PER_SEC);
+    processor = std::min(processor, double(std::clock() - ticks) / CLOCKS_PER_SEC);
+    elapsed = std::min(elapsed, std::chrono::duration<double>(Clock::now() - start).count());
     if (std::count(sums, sums + n, 3.0f) != n) std::exit(1);
   }
-  return best;
+  std::printf("%f %f\n", elapsed, processor);
 }
 
 int main(int, char** argv) {
@@ -37,8 +42,7 @@ int main(int, char** argv) {
   for (float** vector : {&a, &b, &c}) cudaMallocManaged(vector, sizeof(float) * n);
   std::fill_n(a, n, 1.0f);
   std::fill_n(b, n, 2.0f);
-  const double kernel = seconds_for([&] { vecadd<<<(n + 255) / 256, 256>>>(a, b, c, n); }, c, n);
-  const double loop = seconds_for([&] { plain_loop(a, b, c, n); }, c, n);
-  std::printf("%f %f\n", kernel, loop);
+  print_times([&] { vecadd<<<(n + 255) / 256, 256>>>(a, b, c, n); }, c, n);
+  print_times([&] { plain_loop(a, b, c, n); }, c, n);
   return cudaDeviceReset();
 }

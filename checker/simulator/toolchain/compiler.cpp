@@ -44,7 +44,9 @@ constexpr Flags kWatched{
 constexpr Flags kUnwatched{.both = "-DSIM_FAST -g1 -ffp-contract=off -fwrapv -fno-math-errno"};
 
 // Kernels count on short loops being unrolled. Each must stay in one piece, to be recognised.
-constexpr Flags kOptimised{.both = "-O2", .gcc = "-fpeel-loops -fno-reorder-blocks-and-partition"};
+// g++ builds short vectors by way of the stack, which is slower than not having them.
+constexpr Flags kOptimised{
+    .both = "-O2", .gcc = "-fpeel-loops -fno-tree-slp-vectorize -fno-reorder-blocks-and-partition"};
 
 constexpr Flags kTakingTurns{.both = "-fsanitize-coverage=trace-pc"};
 

@@ -15,7 +15,7 @@ __global__ void end(Way way, int* nowhere) {
   if (way == kLeave && blockIdx.x != 3) cooperative_groups::this_grid().sync();
   if (blockIdx.x != 150 || threadIdx.x != 5) return;
   if (way == kCrash) *nowhere = 1;
-  if (way == kOverflow) *nowhere = descend(0);
+  if (way == kOverflow) descend(0);
   assert(way != kAssert);
   if (way == kTodo) TODO();
 }

@@ -48,13 +48,17 @@ struct PointerParameters {
   PointerParameter list[kCount + 1];
 };
 
+#ifdef SIM_FAST
+template <typename... T>
+SIM_INLINE void enter(const KernelInfo& kernel, const char* const* /*names*/, T*... /*values*/) {
+  if (__builtin_expect(!fast::kernel_is_known, false)) enter_kernel(kernel, nullptr, 0);
+}
+#else
 template <typename... T>
 SIM_INLINE void enter(const KernelInfo& kernel, const char* const* names, T*... values) {
-#ifdef SIM_FAST
-  if (__builtin_expect(fast::kernel_is_known, true)) return;
-#endif
   enter_kernel(kernel, PointerParameters<sizeof...(T)>(names, values...).list, sizeof...(T));
 }
+#endif
 
 // Launching one
 

@@ -55,7 +55,7 @@ LaneMask take_part(WarpCall call, Caller from) {
 }
 
 // A lane whose source lies beyond its own section of `width` lanes reads itself.
-int source_of(Shuffle kind, int lane, int operand, int width) {
+[[gnu::always_inline]] inline int source_of(Shuffle kind, int lane, int operand, int width) {
   const int first = lane & -width;
   const int last = first + width - 1;
   operand &= kWarpSize - 1;

@@ -10,8 +10,8 @@
 
 namespace sim::fast {
 
-__thread uint3 threadIdx;
-__thread uint3 blockIdx;
+[[gnu::tls_model("initial-exec")]] __thread uint3 threadIdx;
+[[gnu::tls_model("initial-exec")]] __thread uint3 blockIdx;
 
 namespace {
 
