@@ -41,7 +41,7 @@ constexpr Flags kWatched{
         "-mllvm -tsan-instrument-func-entry-exit=0"};
 
 // Arithmetic stays as in a checked run: unfused, and wrapping around.
-constexpr Flags kUnwatched{.both = "-DSIM_FAST -g1 -ffp-contract=off -fwrapv -fno-math-errno"};
+constexpr Flags kUnwatched{.both = "-DSIM_FAST -g1 -ffp-contract=off -fwrapv"};
 
 // Kernels count on short loops being unrolled. Each must stay in one piece, to be recognised.
 // g++ builds short vectors by way of the stack, which is slower than not having them.

@@ -11,9 +11,12 @@ RUNTIME = HERE.parent / "simulator" / "runtime"
 CONFORMANCE = HERE.parent / "simulator" / "toolchain" / "conformance"
 SAMPLE = {"spin_lock", "look_back", "grid_barriers", "waits_for_later_blocks", "warps", "wmma"}
 
+NEEDS_CHECKS = {"errors_that_stick"}  # Only a check finds its misaligned access.
+
 PROGRAMS = [
     source
     for source in sorted([*RUNTIME.glob("right/*.cu"), *CONFORMANCE.glob("*.cu")])
+    if source.stem not in NEEDS_CHECKS
     if source.stem in SAMPLE or os.environ.get("WORKBOOK_ALL_PROGRAMS") == "1"
 ]
 
@@ -41,6 +44,15 @@ def fast(build, root, tmp_path_factory):
 def test_prints_what_a_gpu_prints(fast, source):
     recorded = source.with_suffix(".expected")
     assert fast(source).stdout == (recorded.read_text() if recorded.exists() else "OK\n")
+
+
+def test_a_program_of_several_files_and_languages(checker):
+    folder = CONFORMANCE / "several_files"
+    others = [file for file in folder.iterdir() if file.is_file() and file.stem != "main"]
+    options = ("-I", folder / "include", "-D", "COUNT=8", "--backend", "sim", "--fast")
+    outcome = checker("run", folder / "main.cpp", *others, *options)
+    assert outcome.stdout == folder.with_suffix(".expected").read_text()
+    assert "Skipped the search for faults" in outcome.stderr
 
 
 def test_survives_the_optimiser_and_other_cores(fast):
@@ -73,9 +85,3 @@ def test_todo_in_a_kernel_ends_the_program(fast):
     outcome = fast(HERE / "endings.cu", "4")
     assert outcome.returncode == 2
     assert "endings.cu:20: TODO() reached" in outcome.stdout
-
-
-def test_run_says_that_it_made_no_checks(checker, root):
-    source = root / "tools" / "simulator_loads" / "vecadd.cu"
-    said = checker("run", source, "--fast", "--backend", "sim", "--", 1000).stderr
-    assert "Skipped the search for faults" in said
