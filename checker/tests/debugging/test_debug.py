@@ -26,7 +26,8 @@ def debug(checker, need):
 
 
 def values_in(said):
-    return re.findall(r"\$\d+ = (.*)", said)
+    """What was printed, less the type and the address that gdb puts before a reference."""
+    return re.findall(r"\$\d+ = (?:.*@0x\w+: )?(.*)", said)
 
 
 def test_gdb_shows_the_kernel_at_the_fault(debug):
@@ -34,8 +35,7 @@ def test_gdb_shows_the_kernel_at_the_fault(debug):
     said = debug([FAULTS, "--", 1], [*(f"print {name}" for name in names), "next"])
     assert "thread (2,0,0) of block (1,0,0) wrote out[6]" in said
     assert re.search(r"in reverse \(.*faults.cu:8\n", said, re.DOTALL)
-    assert values_in(said)[:3] == ["6", "{x = 2, y = 0, z = 0}", "1"]
-    assert values_in(said)[3].endswith("{40, 50, 60, 70}")
+    assert values_in(said) == ["6", "{x = 2, y = 0, z = 0}", "1", "{40, 50, 60, 70}"]
     assert "\n9\t  if (mistake == 2)" in said
 
 

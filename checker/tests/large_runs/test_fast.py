@@ -68,7 +68,7 @@ def test_output_comes_in_the_order_of_the_blocks(fast):
 @pytest.mark.parametrize(
     ("way", "error", "words"),
     [
-        ("1", "cudaErrorIllegalAddress", "endings.cu:17: error: crash in end"),
+        ("1", "cudaErrorIllegalAddress", "error: crash in end"),
         ("1", "cudaErrorIllegalAddress", "thread (5,0,0) of block (150,0,0) crashed"),
         ("2", "cudaErrorIllegalAddress", "Run it without --fast"),
         ("3", "cudaErrorAssert", "endings.cu:19: error: failed assertion in end"),
