@@ -118,6 +118,11 @@ class NvccCall {
     if (!recipe_.options.other_sources.empty()) add({"-rdc=true"});
   }
 
+  void add_canary_apart() {
+    add_source({checker_sources() / "driver" / "canary.cu", canary_for(recipe_)}, "canary");
+    sources_.pop_back();  // It is no file here, and has no headers to send.
+  }
+
   void add_driver() {
     add_folder(checker_sources(), "checker");
     if (recipe_.main == Main::kCheckDriver) {
@@ -295,7 +300,10 @@ Program build_for_simulator(const Recipe& recipe, const ScratchFolder& scratch) 
 Program build_for_gpu(const Recipe& recipe, const Gpu& gpu, const ScratchFolder& scratch) {
   // Machine code for this very card: PTX could be newer than the driver understands.
   const std::string target = Architecture{gpu.architecture, recipe.architecture.alone}.name();
-  NvccCall nvcc(recipe, *gpu.machine, scratch, canary_for(recipe));
+  // The canary has a kernel, so beside C or plain C++ it needs a file of its own.
+  const bool is_cuda = sim::language_of(recipe.source.file) == sim::Language::kCuda;
+  NvccCall nvcc(recipe, *gpu.machine, scratch, is_cuda ? canary_for(recipe) : "");
+  if (!is_cuda) nvcc.add_canary_apart();
   nvcc.add({"-lineinfo", fmt::format("-gencode=arch=compute_{0},code=sm_{0}", target)});
   nvcc.add_other_sources();
   nvcc.add_driver();
