@@ -19,6 +19,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstddef>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 #include <vector>
@@ -40,6 +41,14 @@ void lower_limit(int resource, rlim_t value) {
   getrlimit(resource, &limit);
   limit.rlim_cur = limit.rlim_max = std::min(limit.rlim_max, value);
   insist(setrlimit(resource, &limit) == 0, "set a limit");
+}
+
+// Our input holds the seed, and would be quoted if a fault named /dev/stdin as its file. The rest
+// is whatever the grader had open as it started us, which may be another student's work.
+void close_inherited_files() {
+  constexpr int kMostInherited = 4096;
+  for (int file = STDERR_FILENO + 1; file < kMostInherited; ++file) close(file);
+  insist(std::freopen("/dev/null", "r", stdin) != nullptr, "close the examiner's input");
 }
 
 #if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
@@ -150,6 +159,7 @@ void confine_on_this_system() {}
 }  // namespace
 
 void confine_self(uid_t user, std::chrono::seconds processor_time) {
+  close_inherited_files();
   std::ofstream("/proc/self/oom_score_adj") << 1000;  // Should memory run out, take us first.
   if (user != 0) {
     insist(setgroups(0, nullptr) == 0 && setgid(user) == 0 && setuid(user) == 0, "leave root");

@@ -114,7 +114,8 @@ View view_for_examiner(const std::vector<fs::path>& hidden) {
   // The checker's own libraries may come from a conda environment or a cluster's modules.
   std::ifstream mappings("/proc/self/maps");
   for (std::string line; std::getline(mappings, line);) {
-    if (contains(line, ".so")) view.show(fs::path(line.substr(line.find('/'))).parent_path());
+    const fs::path file = line.substr(std::min(line.find('/'), line.size()));
+    if (contains(file.filename().string(), ".so")) view.show(file.parent_path());
   }
 
   for (const fs::path& folder : hidden) view.hide(folder);
@@ -163,7 +164,7 @@ Words bare_environment(const View* view) {
 }
 
 // Each thread has a user of its own, or one student's processes would count against another's.
-// No Linux distribution gives out the numbers in this range.
+// The range lies above people's accounts, and below systemd's dynamic users.
 uid_t user_of_this_thread() {
   constexpr uid_t kFirst = 60'600;
   constexpr uid_t kCount = 500;

@@ -62,6 +62,7 @@ def test_submissions_as_they_arrive(checker, home, tmp_path):
             "=1+1/saxpy.cu": starter,
             "=1+1/saxpy (1).cu": '#include "parts/kernel.cuh"\n',
             "=1+1/parts/kernel.cuh": RIGHT,
+            "beyond the simulator/saxpy.cu": "#include <cudaTypedefs.h>\n" + RIGHT,
             "empty/saxpy.cu": "",
             "binary/saxpy.cu": b"PK\3\4\0\0\0",
             "huge/saxpy.cu": RIGHT + " " * (1 << 20),
@@ -87,6 +88,7 @@ def test_submissions_as_they_arrive(checker, home, tmp_path):
     assert rows(out) == [
         ["student", "saxpy", "gemm_hopper", "total"],
         ["'=1+1", "1", "", "1"],
+        ["beyond the simulator", "", "", "0"],
         *([name, "0", "", "0"] for name in [*nothing, "x" * 255]),
         ["étudiant 1, B", "1", "", "1"],
     ]
@@ -94,6 +96,7 @@ def test_submissions_as_they_arrive(checker, home, tmp_path):
     for note in [
         "=1+1, saxpy: More than one file could be meant. Took saxpy (1).cu, and not saxpy.cu.",
         "gemm_hopper is left blank: it needs a GPU",
+        "beyond the simulator, saxpy: Left for a person to grade",
         "hw.zip is an archive",
         "saxpy.cu is a link",
         "linked is a link",

@@ -43,11 +43,16 @@ def test_a_submission_sees_and_touches_nothing(checker, root, build, public, use
                 "includes/saxpy.cu": f'#include "../other/saxpy.txt"\n#include "{solution}"\n',
                 # A fault is shown with its line, which the checker itself reads from that file.
                 "quotes/saxpy.cu": answer(update=f'\n#line 9 "{solution}"\ny[i + n] = 0;'),
+                "quotes the task/saxpy.cu": answer(update='\n#line 2 "/dev/stdin"\ny[i + n] = 0;'),
             },
         )
         env = {"HOME": str(public / "home"), "GRADERS_TOKEN": "sesame", "WORKBOOK_HOME": str(root)}
-        checker("grade", folder, "-o", out, env=env, user=user, cwd=public)
-        assert scores(out) == {"includes": "0", "other": "0", "pries": "1", "quotes": "0"}
+        left_open = os.dup2(server.fileno(), 99)
+        options = {"env": env, "user": user, "cwd": public, "pass_fds": [left_open]}
+        checker("grade", folder, "-o", out, **options)
+        os.close(left_open)
+        assert [name for name, score in scores(out).items() if score != "0"] == ["pries"]
+        assert '"exercise"' not in feedback(out, "quotes the task")  # Other lines hold the seed.
         assert "has pried" in feedback(out, "pries") and "could" not in feedback(out, "pries")
         assert "No such file" in feedback(out, "includes")
         assert "out-of-bounds" in feedback(out, "quotes") and "a * x" not in feedback(out, "quotes")
