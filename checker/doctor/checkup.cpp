@@ -9,6 +9,8 @@
 #include "backends/versions.hpp"
 #include "base/installation.hpp"
 #include "base/text.hpp"
+#include "classroom/sandbox.hpp"
+#include "debugging/debugger.hpp"
 #include "driver/survey.hpp"
 #include "profile/profiler.hpp"
 #include "report/verdict_text.hpp"
@@ -75,16 +77,18 @@ Finding examine_simulator() {
 }
 
 Finding examine_debugger() {
-  for (const char* name : {"gdb", "lldb"}) {
-    if (const auto program = find_program(name)) return with_version(this_machine(), *program);
+  try {
+    return with_version(this_machine(), find_debugger("").program);
+  } catch (const Unavailable& error) {
+    return absent("only `debug` needs one", error.what());
   }
-  return absent("only `debug` needs one", "Install gdb or lldb.");
 }
 
 Finding examine_sandbox() {
-  const auto trial = ask(this_machine(), {"bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"});
-  if (!trial) return absent("only `grade` needs one", "On Linux, install bubblewrap.");
-  return trial->succeeded() ? ok("bubblewrap, for `grade`") : broken(trial->output);
+  if (!find_program("bwrap"))
+    return absent("only `grade` needs one", "On Linux, install bubblewrap.");
+  const Sandbox trial(Walls::kBubblewrap, {});
+  return ok("bubblewrap started the examiner of `grade`");
 }
 
 // The machine with the GPU.
