@@ -145,7 +145,6 @@ void bar_system_calls() {
 void confine_on_this_system() {
   // The seed and the reference are in our memory, and the mark goes out through our output.
   insist(prctl(PR_SET_DUMPABLE, 0) == 0, "close the examiner to its children");
-  prctl(PR_SET_PDEATHSIG, SIGKILL);  // A change of user has undone what bubblewrap set.
   lower_limit(RLIMIT_NPROC, thread_limit());
   bar_system_calls();
 }

@@ -1,11 +1,13 @@
 #include "classroom/examiner.hpp"
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <set>
+#include <thread>
 
 #include "base/installation.hpp"
 #include "base/process.hpp"
@@ -24,11 +26,21 @@ constexpr std::size_t kLeastCompilerMemory = 512 << 20;
 constexpr std::size_t kMostProcesses = 32;
 constexpr std::size_t kMostFeedbackLines = 120;
 
+// Once we are another user, bubblewrap can no longer take us with it when the grader is killed. But
+// then nobody reads our output, and as the first process we take the whole sandbox with us.
+void end_with_the_grader() {
+  std::thread([] {
+    pollfd output{STDOUT_FILENO, 0, 0};
+    if (poll(&output, 1, -1) > 0) _exit(EXIT_FAILURE);
+  }).detach();
+}
+
 void confine(const Task& task, uid_t user) {
   const bool has_walls = getpid() == 1;
   if (has_walls) chmod(kSandboxScratch, 0777);
   const std::chrono::seconds time = std::max(kCompilerTime, task.time_limit);
   confine_self(user, 2 * time);
+  if (has_walls) end_with_the_grader();
   supervise_all_descendants({{time, std::max(kLeastCompilerMemory, task.memory_limit)},
                              kMostProcesses,
                              has_walls ? kSandboxScratch : ""});

@@ -2,7 +2,9 @@
 
 import os
 import socket
+import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -97,4 +99,20 @@ def test_limits_hold_and_nothing_is_left_running(checker, public):
     assert scores(out) == dict.fromkeys(tries, "0")
     for name, (_, cause) in tries.items():
         assert cause in feedback(out, name)
+    assert processes_with(marker) == []
+
+
+def test_a_submission_does_not_outlive_a_killed_grader(build, public):
+    marker = f"nap{os.getpid()}"
+    source = "#include <sys/prctl.h>\n" + answer(
+        first=f'prctl(PR_SET_NAME, "{marker}"), sleep(60);'
+    )
+    folder = hand_in(public / "class", {"a/saxpy.cu": source})
+    command = [build / "checker", "grade", folder, "-o", public / "out", "--time-limit", "60"]
+    with subprocess.Popen(command) as grader:
+        while not processes_with(marker):
+            assert grader.poll() is None
+            time.sleep(0.2)
+        grader.kill()
+    time.sleep(2)
     assert processes_with(marker) == []
