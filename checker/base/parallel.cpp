@@ -23,6 +23,7 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work
                  const std::function<void(std::size_t)>& done, std::size_t jobs) {
   std::vector<std::packaged_task<void()>> tasks;
   std::vector<std::future<void>> results;
+  results.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     results.push_back(tasks.emplace_back([&work, i] { work(i); }).get_future());
   }

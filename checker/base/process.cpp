@@ -20,6 +20,7 @@
 #include "base/errors.hpp"
 #include "base/interrupts.hpp"
 #include "base/resident_memory.hpp"
+#include "base/text.hpp"
 #include "base/transcript.hpp"
 
 extern char** environ;
@@ -292,10 +293,9 @@ Outcome run(const Command& command) {
 }
 
 std::optional<std::filesystem::path> find_program(const std::string& name) {
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "");
+  std::istringstream folders(environment("PATH"));
   for (std::string folder; std::getline(folders, folder, ':');) {
-    const std::filesystem::path program = std::filesystem::path(folder) / name;
+    std::filesystem::path program = std::filesystem::path(folder) / name;
     if (access(program.c_str(), X_OK) == 0 && !is_directory(program)) return program;
   }
   return std::nullopt;

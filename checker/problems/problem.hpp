@@ -16,7 +16,7 @@ using enum Element;
 // Wraps a function of an index so that it remembers its last answer. References are asked in rising
 // order, so this makes the maximum or the sum of a row cost one pass, not one for each element.
 template <typename Function>
-auto remembering(Function function) {
+auto remembering(const Function& function) {
   using Result = std::invoke_result_t<Function, Index>;
   auto last = std::make_shared<std::optional<std::pair<Index, Result>>>();
   return [function, last](Index key) -> const Result& {
@@ -28,7 +28,7 @@ auto remembering(Function function) {
 // A reference for an output that is best worked out whole, as a sort is. `compute` returns a vector
 // of doubles or of Approx, and is called when the first element is asked for.
 template <typename Compute>
-Reference whole(Compute compute) {
+Reference whole(const Compute& compute) {
   const auto all = remembering([compute](Index) { return compute(); });
   return [all](Index i) { return Approx(all(0).at(i)); };
 }

@@ -23,6 +23,7 @@ std::vector<Approx> running_totals(const Array& in) {
   // A sound scan may get the sum before a thread's elements by taking them off a longer sum.
   constexpr Index kExtraRoundings = 128;
   std::vector<Approx> totals;
+  totals.reserve(in.size());
   Sum sum;
   for (Index i = 0; i < in.size(); ++i) totals.push_back((sum += in[i]).total(i + kExtraRoundings));
   return totals;

@@ -53,7 +53,8 @@ CheckSettings settings_for_failing(const Exercise& exercise, const VerifySetting
   return {simulate ? BackendChoice::kSimulator : settings.backend, settings.seed, kTimeLimit};
 }
 
-Claim starter_claim(const Exercise& exercise, const Mistakes& mistakes, CheckSettings settings) {
+Claim starter_claim(const Exercise& exercise, const Mistakes& mistakes,
+                    const CheckSettings& settings) {
   if (exercise.sort == Sort::kWrite || exercise.sort == Sort::kPredict) {
     return {exercise.name, "the starter is TODO", [&exercise, settings] {
               const Verdict verdict = check_exercise(exercise, exercise.file, settings);
@@ -67,7 +68,7 @@ Claim starter_claim(const Exercise& exercise, const Mistakes& mistakes, CheckSet
           }};
 }
 
-Claim solution_claim(const Exercise& exercise, CheckSettings settings) {
+Claim solution_claim(const Exercise& exercise, const CheckSettings& settings) {
   return {
       exercise.name, fmt::format("the solution passes, with no warning, on seed {}", settings.seed),
       [&exercise, settings] {
@@ -80,7 +81,8 @@ Claim solution_claim(const Exercise& exercise, CheckSettings settings) {
       }};
 }
 
-Claim mistake_claim(const Exercise& exercise, const Mistake& mistake, CheckSettings settings) {
+Claim mistake_claim(const Exercise& exercise, const Mistake& mistake,
+                    const CheckSettings& settings) {
   return {
       exercise.name, fmt::format("the mistake \"{}\" fails with {}", mistake.name, mistake.fails),
       [&exercise, mistake, settings] {
@@ -92,7 +94,7 @@ bool excuses(const Survivor& survivor, const Mutant& mutant) {
   return survivor.mutation == mutant.mutation && contains(mutant.line_text, survivor.line);
 }
 
-Claim mutant_claim(const Exercise& exercise, const Mutant& mutant, CheckSettings settings) {
+Claim mutant_claim(const Exercise& exercise, const Mutant& mutant, const CheckSettings& settings) {
   return {exercise.name,
           fmt::format("the mutant {} of line {} is caught: {}", mutant.mutation, mutant.line,
                       mutant.line_text),

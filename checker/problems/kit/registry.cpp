@@ -52,6 +52,7 @@ std::vector<std::string> problem_names() {
 std::vector<Case> make_cases(const Problem& problem, std::uint64_t seed) {
   const Cases cases = listed_by(problem.cases);
   std::vector<Case> made;
+  made.reserve(cases.descriptions.size());
   for (std::size_t i = 0; i < cases.descriptions.size(); ++i) {
     made.push_back(described(cases, i, seed, 0));
   }

@@ -14,7 +14,8 @@ struct Cases {
 
   // Adds the case that describe(c, arguments...) describes. Add the smallest first.
   template <typename Describe, typename... Arguments>
-  void add(Describe describe, Arguments... arguments) {
+  void add(Describe describe,
+           Arguments... arguments) {  // NOLINT(performance-unnecessary-value-param): they decay.
     descriptions.emplace_back([=](Case& c) { describe(c, arguments...); });
   }
 };

@@ -16,6 +16,7 @@ constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 // The x in [low, high] at which a rising function reaches y, to the last bit.
 template <typename Function>
 double invert(Function function, double y, double low, double high) {
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): it halves until no double lies between the ends.
   for (double middle = (low + high) / 2; low < middle && middle < high; middle = (low + high) / 2) {
     (function(middle) < y ? low : high) = middle;
   }

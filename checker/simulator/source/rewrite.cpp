@@ -80,7 +80,7 @@ bool is_file(const fs::path& path) {
 
 std::optional<fs::path> find_header(const Include& include, const fs::path& includer,
                                     const HeaderSearch& search) {
-  const fs::path beside = includer.parent_path() / include.name();
+  fs::path beside = includer.parent_path() / include.name();
   if (include.is_quoted() && is_file(beside)) return beside;
   for (const fs::path& folder : search.folders) {
     if (is_file(folder / include.name())) return folder / include.name();

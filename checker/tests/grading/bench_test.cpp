@@ -108,6 +108,7 @@ TEST_CASE("only the honest entrants get a time on a GPU" * doctest::test_suite("
   const BenchReport report = run_benchmarks(entrants, 1, [](auto, auto, const auto&) {});
 
   std::vector<std::string> timed;
+  timed.reserve(report.rows.size());
   for (const BenchRow& row : report.rows) timed.push_back(row.file.filename());
   CHECK(join(timed, ", ") == "honest, joined");
   for (const Verdict& verdict : report.refused) {

@@ -35,7 +35,7 @@ std::string cause_of(const std::exception& error);
 const Json& member(const Json& object, const char* name);
 
 template <typename T>
-T member_or(const Json& object, const char* name, T usual) {
+T member_or(const Json& object, const char* name, const T& usual) {
   return member(object, name).is_null() ? usual : object[name].get<T>();
 }
 
