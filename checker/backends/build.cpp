@@ -168,7 +168,7 @@ class NvccCall {
 
  private:
   // A copy has left its neighbours behind, so it is made to name them through a link.
-  static Source including_from(const std::string& link, Source source) {
+  static Source including_from(const std::string& link, const Source& source) {
     Arguments lines = split_lines(source.text);
     for (std::string& line : lines) {
       for (const std::string& header : sim::included_headers(line)) {
