@@ -25,7 +25,7 @@ struct Flags {
 constexpr Flags kAlways{
     .both =
         "-std=gnu++17 -gdwarf-4 -pipe -fno-omit-frame-pointer -fno-strict-aliasing "
-        "-fno-builtin-printf -fno-plt -U_FORTIFY_SOURCE -Wno-attributes",
+        "-fno-builtin-printf -U_FORTIFY_SOURCE -Wno-attributes",
     .gcc = "-fno-diagnostics-show-caret -fdiagnostics-column-unit=byte",
     .clang = "-Wno-c++11-narrowing -Wno-register -fno-caret-diagnostics"};
 
@@ -89,6 +89,11 @@ Arguments Compiler::compile_flags(Style style) const {
   for (const Flags& flags : flags_of(style)) {
     arguments = arguments + words_of(flags.both) + words_of(is_clang ? flags.clang : flags.gcc);
   }
+#ifdef __x86_64__
+  // It makes a hook quicker. On arm64 it makes the call three instructions, and the runtime, which
+  // looks just before a hook for the branch that led there, would find the wrong line.
+  arguments.emplace_back("-fno-plt");
+#endif
   return arguments + Arguments{"-I", stand_in_folder()};
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "simulator/runtime/engine/grid.hpp"
 #include "simulator/runtime/observers/scenes.hpp"
 #include "simulator/runtime/report/faults.hpp"
 #include "simulator/runtime/report/words.hpp"
@@ -30,8 +31,7 @@ const char* advice_for(const Race& race) {
                ? "Blocks run in any order, and __syncthreads() does not reach across them. Do the "
                  "first part before the launch, or hand it over with __threadfence() and an atomic."
                : "Blocks run in any order, and __syncthreads() does not reach across them. Write "
-                 "to "
-                 "a second array, or split the work into two launches.";
+                 "to a second array, or split the work into two launches.";
   }
   if (race.is_volatile && race.earlier.thread / kWarpSize == race.later.thread / kWarpSize) {
     return "The lanes of a warp need not run in step, and volatile does not make them. Put "
@@ -41,6 +41,10 @@ const char* advice_for(const Race& race) {
       place_of(race.later.site).line < place_of(race.earlier.site).line) {
     return "A fast thread can start the next round, and overwrite what a slow one has yet to read. "
            "Where is a __syncthreads() missing?";
+  }
+  if (race.buffer->memory != Memory::kShared && current.launch->blocks() > 1) {
+    return "Either may come first. __syncthreads() would order these two, but not threads of "
+           "different blocks. Should the results go to a second array?";
   }
   return "Either may come first. Where should the block wait, with __syncthreads()?";
 }
