@@ -59,7 +59,8 @@ std::optional<int> build_and_run(const Source& source, const ProgramSettings& se
   const Program program = search.gpu ? build_for_gpu(recipe, *search.gpu, scratch)
                                      : build_for_simulator_fairly(recipe, scratch);
   if (program.status == BuildStatus::kUnsupported) {
-    want_of_gpu(program.message, search, verdict);
+    const std::string need = "This program needs a GPU of sm_" + recipe.architecture.name() + ".\n";
+    want_of_gpu((recipe.architecture.alone ? need : "") + program.message, search, verdict);
     return std::nullopt;
   }
   verdict.ran_on_simulator = !search.gpu;
