@@ -6,4 +6,4 @@ if ! python3 -c 'import pytest' 2>/dev/null; then
   echo "These tests need Python packages: pip install -r checker/tests/requirements.txt"
   [ "${WORKBOOK_REQUIRE_TOOLS:-}" = 1 ] && exit 1 || exit 3
 fi
-exec python3 -m pytest -q -rs -p no:cacheprovider --import-mode=importlib "$@"
+exec python3 -m pytest "$@"

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-
-sys.path.append(str(Path(__file__).parents[1] / "support"))
 from daemons import eventually, running_sshd, slurm_cluster  # noqa: F401
 
 STAND_INS = Path(__file__).parent / "stand_ins"

@@ -85,8 +85,10 @@ struct Tokenizer::Parts {
       if (text.empty() || added.at("lstrip") || added.at("rstrip") || added.at("single_word")) {
         refuse(file, "this added token is not supported: " + added.dump());
       }
-      (added.at("normalized") ? found_once_tidied[tidy(text)] : found_as_written[text]) = token;
-      bytes_for(token) = added.at("special") ? "" : text;
+      const bool tidied = added.at("normalized");
+      const std::string found = tidied ? tidy(text) : text;
+      (tidied ? found_once_tidied : found_as_written)[found] = token;
+      bytes_for(token) = added.at("special") ? "" : replaced(found, "▁", " ");
     }
   }
 };

@@ -2,10 +2,7 @@
 
 import csv
 import json
-import sys
 from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[3] / "tools"))
 
 from grade_class import KINDS, answer, make_class, surprises  # noqa: F401
 
