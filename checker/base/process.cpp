@@ -182,7 +182,7 @@ struct Listener {
   bool both_closed() const { return out.reader() < 0 && err.reader() < 0; }
 
   void take(Pipe& pipe, FILE* echo_to) {
-    std::array<char, 1 << 16> chunk;
+    std::array<char, 1 << 16> chunk{};
     const ssize_t size = read(pipe.reader(), chunk.data(), chunk.size());
     if (size == 0) pipe.close_reader();
     if (size <= 0) return;

@@ -120,6 +120,7 @@ std::vector<fs::path> StudentFolder::candidates(const std::string& exercise) con
 
 std::vector<std::string> StudentFolder::near_misses(const std::string& exercise) const {
   std::vector<std::string> misses;
+  misses.reserve(links_.size());
   for (const fs::path& link : links_) {
     misses.push_back(link.string() + " is a link, and was not followed");
   }

@@ -70,6 +70,7 @@ void write_providers(const fs::path& file, const SavedProviders& providers) {
   for (const auto& entry : providers.settings) {
     for_each_setting(entry.second, [&](const char* key, const auto& member) {
       const json value = member;
+      // NOLINTNEXTLINE(readability-container-size-empty): a JSON string is never empty().
       if (!value.empty() && value != "") document["settings"][entry.first][key] = value;
     });
   }

@@ -28,7 +28,7 @@ cudaError_t api_call(auto body) {
 template <typename T, typename Value>
 cudaError_t answer(T* result, Value value) {
   const HostLock lock;
-  if (result != nullptr) *result = value;
+  if (result != nullptr) *result = std::move(value);
   return end_call(result != nullptr ? cudaSuccess : cudaErrorInvalidValue);
 }
 
