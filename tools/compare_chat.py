@@ -60,7 +60,7 @@ def random_model(shape: dict[str, Any]) -> Any:
 
 
 def random_tokens(model: Any, count: int) -> list[int]:
-    return torch.randint(model.config.vocab_size, (count,)).tolist()
+    return list(torch.randint(model.config.vocab_size, (count,)).tolist())
 
 
 def their_logits(model: Any, tokens: Sequence[int]) -> torch.Tensor:
