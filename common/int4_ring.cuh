@@ -109,7 +109,7 @@ class Ring {
     const bf16* inputs = product_.a + (token * product_.k + group_ * kGroupSize + pack * kPackSize);
 #pragma unroll 1
     for (; has_more(); advance(), inputs += blockDim.z * kGroupSize) {
-      if (phase_ > 0) mbarrier_wait(&barriers_->empty[slot_], phase_ - 1);
+      if (phase_ > 0) wait_until_empty();
       copy_weights_and_scales();
 #pragma unroll
       for (int first = 0; first < T::kTokens; first += 2) {
@@ -121,6 +121,14 @@ class Ring {
   }
 
  private:
+  __device__ void wait_until_empty() const {
+    mbarrier_wait(&barriers_->empty[slot_], phase_ - 1);
+#if __CUDA_ARCH__ >= 900
+    // A lane's last loads can still be queued when it arrives, and the TMA does not use that queue.
+    fence_async_proxy();
+#endif
+  }
+
   // The first copy cannot start until the barriers are ready, but its weights can be on their way.
   __device__ void prefetch_first_weights() const {
     constexpr int kRowsOfLine = kL2LineBytes / (kWeightPacks * sizeof(Pack));
