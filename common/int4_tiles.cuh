@@ -96,9 +96,10 @@ void launch_in_teams(void (*kernel)(Int4Product), Int4Product product, cudaStrea
            (teams - 1) * warps * kWarpSize * sizeof(typename T::Sums);
   };
   const int most_rows = T::kTokens > 8 ? 576 : 512;  // More arithmetic needs more warps.
+  const int most_warps = T::kTokens > 8 ? 20 : 24;   // With more, their first stages come too late.
   const auto suits = [&](int teams) {
     return teams * rows_of_sm <= most_rows && teams * kGroupSize <= product.k &&
-           teams * (warps + 1) * kWarpSize <= T::kMostThreads &&
+           teams * warps <= most_warps && teams * (warps + 1) * kWarpSize <= T::kMostThreads &&
            bytes(teams) <= device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
   };
   int teams = 8;
