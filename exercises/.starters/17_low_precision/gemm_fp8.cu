@@ -24,17 +24,26 @@ struct Scales {
   const float* cols;  // One for each row of b, which is a column of c.
 };
 
-// Adds this warpgroup's 64 rows of one step to `sums`. Depths count pairs of values (see solve).
-template <typename T>
-__device__ void multiply(float (&sums)[T::kCols / 2], const typename T::Stage& stage,
-                         int consumer) {
+// Starts to multiply one box: this warpgroup's 64 rows, by the columns from `col` on, and from
+// `first_depth` on. The products replace `to`. Depths count pairs of values (see solve).
+template <int kCount, typename Stage>
+__device__ void start_box(float (&to)[kCount], const Stage& stage, int consumer, int col,
+                          int first_depth) {
+  // One group of wgmma_fp8, which is kBoxCols deep in all. Do not wait for it here.
+  TODO();
+}
+
+// Adds the boxes of one step to `sums`, from box kFirstBox on.
+template <typename T, int kFirstBox>
+__device__ void add_boxes(float (&sums)[T::kCols / 2], const typename T::Stage& stage,
+                          int consumer) {
   // There are not enough registers to hold the widest tile twice, so it is done in halves.
   constexpr int kPartCols = T::kCols > 192 ? T::kCols / 2 : T::kCols;
 #pragma unroll
-  for (int first_depth = 0; first_depth < T::kStepDepth; first_depth += kBoxCols) {
+  for (int box = kFirstBox; box < T::kBoxes; ++box) {
 #pragma unroll
     for (int col = 0; col < T::kCols; col += kPartCols) {
-      // Multiply one box, kBoxCols deep, for the kPartCols columns from `col` on. Then promote.
+      // Multiply this box for the kPartCols columns from `col` on. Then promote.
       TODO();
     }
   }
@@ -53,25 +62,41 @@ __device__ void consume(typename T::Shared& shared, const TensorMaps& maps, Sche
                         Corner block, Product product, Scales scales) {
   const int consumer = warpgroup_index();
   unsigned iteration = 0;
-  for (int tile = blockIdx.z; tile < schedule.tiles(); tile += gridDim.z) {
-    if (tile != blockIdx.z) block = schedule.corner<T>(tile);
-    float sums[T::kCols / 2] = {};
-    for (int step = 0; step < schedule.steps; ++step, ++iteration) {
-      mbarrier_wait(&shared.full[iteration % T::kStages], iteration / T::kStages);
-      multiply<T>(sums, shared.ring[iteration % T::kStages], consumer);
-      release(&shared.empty[iteration % T::kStages]);
-    }
-    apply_scales(sums, scales, block, product.m, product.n);
-    if (gridDim.y > 1) return add_and_store<T>(product, block, sums, shared);  // Split-K.
-
-    // The partial sums have the registers in which gemm_hopper's results waited.
-    Rounded<T::kCols> results;
-    round_sums(results, sums);
+  const auto next_stage = [&]() -> const auto& {
+    mbarrier_wait(&shared.full[iteration % T::kStages], iteration / T::kStages);
+    return shared.ring[iteration % T::kStages];
+  };
+  Rounded<T::kCols> results;
+  const auto store_results = [&] {
 #pragma unroll
     for (int box = 0; box < results.kBoxes; ++box) {
       store_box(&maps.c, block, shared.buffers, results, box);
     }
+  };
+
+  for (int tile = blockIdx.z; tile < schedule.tiles(); tile += gridDim.z) {
+    // A tile's first box needs no partial sums. So their registers can still hold the results of
+    // the tile before, which are stored while the tensor cores work.
+    float sums[T::kCols / 2];
+    const auto& first_stage = next_stage();
+    start_box(sums, first_stage, consumer, 0, 0);
+    if (tile != blockIdx.z) {
+      store_results();
+      block = schedule.corner<T>(tile);
+    }
+    wgmma_wait<0>(sums);
+    add_boxes<T, 1>(sums, first_stage, consumer);
+    release(&shared.empty[iteration++ % T::kStages]);
+
+    for (int step = 1; step < schedule.steps; ++step) {
+      add_boxes<T, 0>(sums, next_stage(), consumer);
+      release(&shared.empty[iteration++ % T::kStages]);
+    }
+    apply_scales(sums, scales, block, product.m, product.n);
+    if (gridDim.y > 1) return add_and_store<T>(product, block, sums, shared);  // Split-K.
+    round_sums(results, sums);
   }
+  store_results();
   tma_store_wait<0>();
 }
 
@@ -89,10 +114,7 @@ __global__ void __launch_bounds__(T::kThreads, 1)
     if (warp % 4 == 0 && is_elected()) produce<T>(shared, maps, schedule, first);
   } else {
     if constexpr (T::kConsumers == 2) grow_registers<232>();
-    // Two consumers may take turns at the tensor cores. No turn may be left over at the end.
-    if (T::kConsumers == 2 && warp / 4 == 1) give_turn_to(0);
     consume<T>(shared, maps, schedule, first, product, scales);
-    if (T::kConsumers == 2 && warp / 4 == 0) wait_for_turn(0);
   }
 }
 
