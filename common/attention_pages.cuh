@@ -1,49 +1,19 @@
-// The plumbing of attention_paged (sm_80): how a sequence's pages are split between blocks, and how
-// the results of warps and of blocks are merged.
-//
-// Block (x, y, z) has head x of the cache, and split z of sequence y. The first splits
-// thus start first, and those that only long sequences need come last.
+// The plumbing of attention_paged (sm_80): how its kernel is launched, and how the results of warps
+// and of blocks are merged. attention_pieces.cuh says which pages a block has.
 #pragma once
 
 #include <algorithm>
 #include <cfloat>
 
 #include "architecture.cuh"
-#include "attention_warp.cuh"
+#include "attention_pieces.cuh"
 #include "dependent_launch.cuh"
 #include "matmul.cuh"
 
-// These five are for tuning. Each warp has one or two pages of 8 KiB in flight, so an SM has at
-// least 96 KiB. Three blocks also cover each other's first and last moments, which load nothing.
-constexpr int kWarps = 4;
+// Each warp has one or two pages of 8 KiB in flight. An SM has room for 12 such warps. In blocks of
+// four, they cover each other's first and last moments, in which they load nothing.
 constexpr int kStages = 2;
-constexpr int kBlocksPerSm = 3;
-constexpr int kFewestPages = 8;  // In a split. `scratch` has no room for more partial results.
-constexpr int kMostPages = 96;   // Longer splits would leave SMs idle at the end.
-
-constexpr int kPageTokens = kTileRows;
-
-// One head's result for some of the keys, with weight = exp2((score - maximum) * kScale).
-struct alignas(16) Partial {
-  float output[kHeadDim];  // Σ weight * value
-  float maximum;
-  float sum;  // Σ weight
-};
-
-struct Batch {
-  const bf16* q;
-  const bf16* k_pages;
-  const bf16* v_pages;
-  const int* page_table;
-  const int* lengths;
-  bf16* out;
-  int sequences, heads, kv_heads, table_width;
-  Partial* partials;    // [sequences][heads][splits]
-  int split_pages = 0;  // launch_in_splits chooses it.
-
-  __host__ __device__ int group_size() const { return heads / kv_heads; }
-  __host__ __device__ int splits() const { return cdiv(table_width, split_pages); }
-};
+constexpr int kWarpsOfSm = 12;
 
 struct Page {
   Tile keys, values;
@@ -105,11 +75,13 @@ struct Merged {
   }
 };
 
-// The whole block calls this at its end, unless its split has no pages at all. Each lane gives the
-// maximum and the sum of its two whole rows. A warp that had no page gives -inf and zeros.
-__device__ inline void merge_warps(const Batch& batch, WarpMemory* of_warp, const Output& output,
-                                   const float (&maximum)[2], const float (&sum)[2]) {
-  const int warp = threadIdx.x / kWarpSize;
+// The whole block calls this at the end of a piece, unless that has no pages at all. Each lane
+// gives the maximum and the sum of its two whole rows. A warp that had no page gives -inf and
+// zeros.
+__device__ inline void merge_warps(const Batch& batch, const Piece& piece, WarpMemory* of_warp,
+                                   const Output& output, const float (&maximum)[2],
+                                   const float (&sum)[2]) {
+  const int warp = threadIdx.x / kWarpSize, warps = blockDim.x / kWarpSize;
   __syncwarp();
 #pragma unroll
   for (int half = 0; half < 2; ++half) {
@@ -125,63 +97,89 @@ __device__ inline void merge_warps(const Batch& batch, WarpMemory* of_warp, cons
   }
   __syncthreads();
 
-  for (int row = warp; row < batch.group_size(); row += kWarps) {
+  for (int row = warp; row < batch.group_size(); row += warps) {
     Merged merged;
-    for (int other = 0; other < kWarps; ++other) {
-      merged.add(Merged::of(of_warp[other].of_head[row]));
+    for (int first = 0; first < warps; first += 4) {
+#pragma unroll
+      for (int i = 0; i < 4; ++i) merged.add(Merged::of(of_warp[first + i].of_head[row]));
     }
-    const size_t head = blockIdx.y * batch.heads + blockIdx.x * batch.group_size() + row;
-    if (gridDim.z == 1) {
-      merged.finish(batch.out + head * kHeadDim);
+    const size_t head = blockIdx.x * batch.group_size() + row;
+    if (piece.is_whole) {
+      merged.finish(batch.out + (piece.sequence * batch.heads + head) * kHeadDim);
     } else {
-      merged.store(batch.partials[head * gridDim.z + blockIdx.z]);
+      merged.store(batch.partials[head * batch.slots + piece.slot]);
     }
   }
 }
 
-// Block (x, y) merges the splits of head x of sequence y, with up to kAtOnce warps.
-static __global__ void __launch_bounds__(Merged::kAtOnce* kWarpSize, 1) merge_splits(Batch batch) {
+// Block (x, y) merges the pieces of head x of sequence y, with up to kAtOnce warps.
+template <typename Division>
+__global__ void __launch_bounds__(Merged::kAtOnce* kWarpSize, 1)
+    merge_pieces(Batch batch, Division division) {
   constexpr int kAtOnce = Merged::kAtOnce;
   const int warp = threadIdx.x / kWarpSize, warps = blockDim.x / kWarpSize;
-  const size_t head = blockIdx.y * batch.heads + blockIdx.x;
-  const Partial* parts = batch.partials + head * batch.splits();
-  const int used = cdiv(batch.lengths[blockIdx.y], batch.split_pages * kPageTokens);
-  wait_for_previous_kernel();
+  const size_t head = blockIdx.x;
+  const Slots slots = division.slots_of(batch, blockIdx.y);
+  const Partial* parts = batch.partials + head * batch.slots + slots.first;
+  // One block always waits, or this kernel could end before the other has.
+  if (slots.count > 0 || blockIdx.x + blockIdx.y == 0) wait_for_previous_kernel();
+  if (slots.count == 0) return;
 
   Merged merged;
 #pragma unroll 1
-  for (int first = warp * kAtOnce; first < used; first += warps * kAtOnce) {
-    merged.add(parts + first, used - first);
+  for (int first = warp * kAtOnce; first < slots.count; first += warps * kAtOnce) {
+    merged.add(parts + first, slots.count - first);
   }
-  if (warps > 1) {
+  if (warps > 1 && slots.count > kAtOnce) {
     __shared__ Partial of_warp[kAtOnce];
     merged.store(of_warp[warp]);
     __syncthreads();
-    if (warp != 0) return;
-    merged.add(of_warp + 1, warps - 1);
+    if (warp == 0) merged.add(of_warp + 1, warps - 1);
   }
-  merged.finish(batch.out + head * kHeadDim);
+  if (warp == 0) merged.finish(batch.out + (blockIdx.y * batch.heads + head) * kHeadDim);
 }
 
-// About one block for each SM is enough to reach the bandwidth, and more splits only add to the
-// merging. The lengths are on the GPU, so the host has to go by the width of the page table.
-inline int choose_split_pages(const Batch& batch) {
-  const int sms = device_attribute(cudaDevAttrMultiProcessorCount);
-  const int unsplit_blocks = batch.sequences * batch.kv_heads;
-  const int splits =
-      std::max((sms + unsplit_blocks / 2) / unsplit_blocks, cdiv(batch.table_width, kMostPages));
-  return std::max(kFewestPages, cdiv(batch.table_width, splits * kWarps) * kWarps);
+template <typename Division>
+void launch_and_merge(void (*kernel)(Batch, Division), dim3 grid, int warps, int merging_warps,
+                      const Batch& batch, Division division, cudaStream_t stream) {
+  allow_shared_bytes(kernel, warps * sizeof(WarpMemory));
+  kernel<<<grid, warps * kWarpSize, warps * sizeof(WarpMemory), stream>>>(batch, division);
+  CHECK_CUDA(cudaGetLastError());
+  if (division.count == 1) return;
+  launch_early(merge_pieces<Division>, dim3(batch.heads, batch.sequences),
+               std::min(merging_warps, int{Merged::kAtOnce}) * kWarpSize, stream, batch, division);
 }
 
-inline void launch_in_splits(void (*kernel)(Batch), Batch batch, cudaStream_t stream) {
+// The lengths are on the GPU, so the host has to choose by the width of the page table.
+inline void launch_in_pieces(void (*in_splits)(Batch, Splits), void (*in_shares)(Batch, Shares),
+                             Batch batch, cudaStream_t stream) {
   require_multiple("heads", batch.heads, batch.kv_heads);
   require_at_most("heads / kv_heads", batch.group_size(), kTileRows);
-  batch.split_pages = choose_split_pages(batch);
-  const dim3 grid(batch.kv_heads, batch.sequences, batch.splits());
-  allow_shared_bytes(kernel, kWarps * sizeof(WarpMemory));
-  kernel<<<grid, kWarps * kWarpSize, kWarps * sizeof(WarpMemory), stream>>>(batch);
-  CHECK_CUDA(cudaGetLastError());
-  if (batch.splits() == 1) return;
-  const int warps = std::min(cdiv(batch.splits(), Merged::kAtOnce), int(Merged::kAtOnce));
-  launch_early(merge_splits, dim3(batch.heads, batch.sequences), warps * kWarpSize, stream, batch);
+  const int sms = device_attribute(cudaDevAttrMultiProcessorCount);
+  const int unsplit_blocks = batch.sequences * batch.kv_heads;
+
+  // Shares start a microsecond later. That pays if sequences may be long, and far from equal.
+  constexpr int kLong = 96;
+  if (batch.sequences > 1 && batch.table_width > kLong &&
+      int64_t{unsplit_blocks} * batch.table_width > kLong * sms) {
+    const Shares shares = {std::max(2 * sms / batch.kv_heads, 1)};
+    batch.slots = batch.sequences + shares.count;
+    // A sequence has about count / sequences pieces, and a long one several times that.
+    return launch_and_merge(in_shares, dim3(batch.kv_heads, shares.count), 4,
+                            cdiv(shares.count, batch.sequences), batch, shares, stream);
+  }
+
+  // Merging takes two microseconds, so a sequence is split only if many SMs would have no block.
+  // `scratch` has no room for splits of fewer than 8 pages.
+  const int blocks = int64_t{unsplit_blocks} * batch.table_width > 32 * sms ? 2 * sms : sms;
+  const int wanted = 3 * unsplit_blocks >= 2 * sms ? 1 : blocks / unsplit_blocks;
+  const int pages = std::max(8, cdiv(batch.table_width, wanted * 4) * 4);
+  const Splits splits = {pages, cdiv(batch.table_width, pages)};
+  batch.slots = batch.sequences * splits.count;
+  // A block that has an SM to itself needs more warps, if the SM has room for their rings.
+  const bool is_alone = unsplit_blocks * splits.count <= sms && pages >= 32;
+  const int room = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) / sizeof(WarpMemory);
+  launch_and_merge(in_splits, dim3(batch.kv_heads, batch.sequences, splits.count),
+                   is_alone && room >= 8 ? 8 : 4, cdiv(splits.count, Merged::kAtOnce), batch,
+                   splits, stream);
 }

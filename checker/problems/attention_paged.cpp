@@ -103,6 +103,8 @@ void cases(Cases& cases) {
        {Batch{{1}, 1, 1}, {{16, 17, 5}, 6, 2}, {{129}, 16, 1}, {{40, 421}, 1, 1}}) {
     cases.add(decode, batch, Data::kSpread);
   }
+  // One long sequence among short ones, of which the simulator's blocks get equal shares.
+  cases.add(decode, Batch{{3, 1540, 17, 70}, 1, 1}, Data::kSpread);
   cases.add(decode, Batch{{150}, 2, 1}, Data::kFarFromZero);
   cases.add([](Case& c) {
     decode(c, {{256}, 8, 1}, Data::kSpread);

@@ -34,32 +34,30 @@ struct Normaliser {
   }
 };
 
-__global__ void __launch_bounds__(kWarps* kWarpSize, kBlocksPerSm)
-    attention_paged_kernel(Batch batch) {
-  extern __shared__ WarpMemory of_warp[];
-  let_next_kernel_start();
-  const int kv_head = blockIdx.x, sequence = blockIdx.y;
+// The whole block calls this for each of its pieces.
+__device__ void attend(const Batch& batch, const Piece& piece, WarpMemory* of_warp) {
+  const int kv_head = blockIdx.x;
   const int warp = threadIdx.x / kWarpSize, lane = threadIdx.x % kWarpSize;
+  const int warps = blockDim.x / kWarpSize;
+  const auto entry_of = [&](int step) { return piece.first_entry + step * warps + warp; };
+  const auto tokens_left = [&](int step) { return piece.end - entry_of(step) * kPageTokens; };
 
-  // In step s, this warp has entry first_entry + s * kWarps of the table, and lane s looks that up
-  // now. A lookup inside the loop would make every copy wait for a load.
-  static_assert(kMostPages <= kWarps * kWarpSize, "a warp has no more steps than lanes");
-  const int split_start = blockIdx.z * batch.split_pages;
-  const int first_entry = split_start + warp;
-  const int entry = min(first_entry + lane * kWarps, batch.table_width - 1);
-  const int my_page = batch.page_table[sequence * batch.table_width + entry];
-  const int end = min(batch.lengths[sequence], (split_start + batch.split_pages) * kPageTokens);
-  const auto tokens_left = [=](int step) {
-    return end - (first_entry + step * kWarps) * kPageTokens;
+  // The lanes look up the pages of 32 steps at once. A lookup in each step would make every copy
+  // wait for a load.
+  const int* table = batch.page_table + piece.sequence * batch.table_width;
+  const auto look_up = [&](int step) {
+    return table[min(entry_of(step + lane), batch.table_width - 1)];
   };
+  int my_page = look_up(0);
 
   // Behind the copies of the first pages, these loads would have to queue.
-  const size_t first_head = sequence * batch.heads + kv_head * batch.group_size();
+  const size_t first_head = piece.sequence * batch.heads + kv_head * batch.group_size();
   const Queries queries(batch.q + first_head * kHeadDim, kHeadDim, batch.group_size());
 
   Page* ring = of_warp[warp].ring;
   const auto start_copies = [&](int step) {
-    const size_t page = __shfl_sync(kAllLanes, my_page, step);
+    if (step > 0 && step % kWarpSize == 0) my_page = look_up(step);
+    const size_t page = __shfl_sync(kAllLanes, my_page, step % kWarpSize);
     const int tokens = tokens_left(step);
     if (tokens > 0) {
       const size_t at = (page * batch.kv_heads + kv_head) * kPageTokens * kHeadDim;
@@ -71,7 +69,7 @@ __global__ void __launch_bounds__(kWarps* kWarpSize, kBlocksPerSm)
 #pragma unroll
   for (int step = 0; step < kStages; ++step) start_copies(step);
   // Any earlier, and the compiler would wait for the length before it asked for anything else.
-  if (end <= split_start * kPageTokens) return;
+  if (piece.end <= piece.first_entry * kPageTokens) return;
 
   Normaliser normaliser;
   Output output;
@@ -88,8 +86,17 @@ __global__ void __launch_bounds__(kWarps* kWarpSize, kBlocksPerSm)
     __syncwarp();
     start_copies(step + kStages);
   }
-  merge_warps(batch, of_warp, output, normaliser.maximum,
+  merge_warps(batch, piece, of_warp, output, normaliser.maximum,
               {quad_sum(normaliser.sum[0]), quad_sum(normaliser.sum[1])});
+}
+
+// Division is Splits or Shares.
+template <typename Division>
+__global__ void __launch_bounds__(kWarpsOfSm* kWarpSize, 1)
+    attention_paged_kernel(Batch batch, Division division) {
+  extern __shared__ WarpMemory of_warp[];
+  let_next_kernel_start();
+  division.for_each_piece(batch, [&](const Piece& piece) { attend(batch, piece, of_warp); });
 }
 
 void solve(const bf16* q, const bf16* k_pages, const bf16* v_pages, const int* page_table,
@@ -106,5 +113,5 @@ void solve(const bf16* q, const bf16* k_pages, const bf16* v_pages, const int* p
                        kv_heads,
                        table_width,
                        static_cast<Partial*>(scratch)};
-  launch_in_splits(attention_paged_kernel, batch, stream);
+  launch_in_pieces(attention_paged_kernel<Splits>, attention_paged_kernel<Shares>, batch, stream);
 }

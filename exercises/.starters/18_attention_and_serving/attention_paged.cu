@@ -9,9 +9,9 @@
 // Head h uses kv_head h / (heads / kv_heads), and at most 16 heads share one. Make those heads the
 // rows of one tile of queries, so that they share each load of a page.
 //
-// common/attention_pages.cuh splits the sequences between blocks, and merges the results. Read it
-// first. `scratch` is uninitialised. It has 528 bytes for each head of each sequence, for every 8
-// entries of table_width, rounded up.
+// common/attention_pieces.cuh cuts the sequences into pieces for the blocks, and
+// common/attention_pages.cuh merges the results. Read them first. `scratch` is uninitialised. It
+// has 528 bytes for each head of each sequence, for every 8 entries of table_width, rounded up.
 //
 // Budget, for 256 tokens and 8 heads on 1: at most 6,000 sectors loaded. The pages have 4,096.
 //
@@ -24,13 +24,20 @@
 
 #include "attention_pages.cuh"
 
-__global__ void __launch_bounds__(kWarps* kWarpSize, kBlocksPerSm)
-    attention_paged_kernel(Batch batch) {
+// The whole block calls this for each of its pieces. blockIdx.x is its head of the cache.
+__device__ void attend(const Batch& batch, const Piece& piece, WarpMemory* of_warp) {
+  // The piece may have no tokens. Share its pages out between the warps, which each use their own
+  // ring. End with merge_warps.
+  TODO();
+}
+
+// Division is Splits or Shares.
+template <typename Division>
+__global__ void __launch_bounds__(kWarpsOfSm* kWarpSize, 1)
+    attention_paged_kernel(Batch batch, Division division) {
   extern __shared__ WarpMemory of_warp[];
   let_next_kernel_start();
-  // This block has up to batch.split_pages entries of the table, from blockIdx.z times that on.
-  // Share them out between the warps, which each use their own ring. End with merge_warps.
-  TODO();
+  division.for_each_piece(batch, [&](const Piece& piece) { attend(batch, piece, of_warp); });
 }
 
 void solve(const bf16* q, const bf16* k_pages, const bf16* v_pages, const int* page_table,
@@ -47,5 +54,5 @@ void solve(const bf16* q, const bf16* k_pages, const bf16* v_pages, const int* p
                        kv_heads,
                        table_width,
                        static_cast<Partial*>(scratch)};
-  launch_in_splits(attention_paged_kernel, batch, stream);
+  launch_in_pieces(attention_paged_kernel<Splits>, attention_paged_kernel<Shares>, batch, stream);
 }
