@@ -11,6 +11,7 @@
 #endif
 
 constexpr int kMaxClusterSize = 16;
+constexpr int kMostSendingWarps = 128;  // In a cluster that uses Exchange::kByWarps.
 
 // Stands for a sum of exponentials, which is sum * exp(maximum).
 struct Normaliser {
@@ -55,9 +56,15 @@ __device__ inline Normaliser warp_merge(Normaliser mine) {
   return {maximum, warp_sum(mine.sum * fast_exp(mine.maximum - maximum))};
 }
 
-// Merges over the gridDim.y blocks that share a row. It lives in shared memory. Every thread calls
-// open(), merge() and close(), in that order. This form is for a block that has a row to itself.
-template <bool kClustered>
+// How the gridDim.y blocks that share a row tell each other their normalisers.
+enum class Exchange {
+  kNone,      // A block has the row to itself.
+  kByBlocks,  // Each block merges its warps' first, and sends one.
+  kByWarps,   // Each warp sends its own. That is more work, but it is over sooner.
+};
+
+// Lives in shared memory. Every thread calls open(), merge() and close(), in that order.
+template <Exchange kExchange>
 struct RowMerger {
   __device__ void open() {}
   __device__ Normaliser merge(Normaliser mine) {
@@ -68,13 +75,28 @@ struct RowMerger {
 
 #if __CUDA_ARCH__ >= 900
 template <>
-struct RowMerger<true> : ClusterExchange<kMaxClusterSize> {
+struct RowMerger<Exchange::kByBlocks> : ClusterExchange<kMaxClusterSize> {
   __device__ Normaliser merge(Normaliser mine) {
     Normaliser ours = gather_from_warps(warp_merge(mine), nothing());
     if (threadIdx.x < kWarpSize) ours = warp_merge(ours);  // Only the first warp sends it.
     const float2 theirs = gather({ours.maximum, ours.sum}, {-FLT_MAX, 0}, gridDim.y);
     leave();
     return warp_merge({theirs.x, theirs.y});
+  }
+};
+
+template <>
+struct RowMerger<Exchange::kByWarps> : ClusterExchange<kMostSendingWarps> {
+  __device__ Normaliser merge(Normaliser mine) {
+    const Normaliser ours = warp_merge(mine);
+    float2 theirs[kMostSendingWarps / kWarpSize];
+    gather_each_warp({ours.maximum, ours.sum}, {-FLT_MAX, 0}, gridDim.y, theirs);
+    leave();
+    float maximum = -FLT_MAX, sum = 0;
+    for (const float2 each : theirs) maximum = fmaxf(maximum, each.x);
+    maximum = quick_warp_max(maximum);
+    for (const float2 each : theirs) sum += each.y * fast_exp(each.x - maximum);
+    return {maximum, warp_sum(sum)};
   }
 };
 #endif

@@ -8,9 +8,11 @@
 #include <cstdint>
 
 #include "bf16.cuh"
+#include "cluster_launch.cuh"
 #include "dependent_launch.cuh"
 #include "reductions.cuh"
 #include "row_groups.cuh"
+#include "row_sum.cuh"
 #include "shape_rules.cuh"
 
 // NOLINTBEGIN(bugprone-suspicious-include)

@@ -1,25 +1,30 @@
 // residual_rmsnorm: a group of threads for each row, and 16 or 32 elements for each thread.
 //
 // The row stays in the group's registers while the group adds up its squares, so every byte
-// crosses the memory bus once.
+// crosses the memory bus once. softmax_wide explains the clusters, which only a few long rows use.
 //
 // launch_early and its wait are for lecture 13. Here, read them as an ordinary launch.
 
 #include "bf16.cuh"
+#include "cluster_launch.cuh"
 #include "dependent_launch.cuh"
-#include "row_groups.cuh"
+#include "row_sum.cuh"
 #include "shape_rules.cuh"
 
 constexpr int kMaxCols = 16384;
 
-template <int kPacks>
-__global__ void __launch_bounds__(kMaxCols / kPackSize / kPacks)
+template <int kPacks, bool kClustered = false>
+__global__ void __launch_bounds__(kClustered ? 128 : kMaxCols / kPackSize / kPacks)
     residual_rmsnorm_kernel(const bf16* x, const bf16* residual, const bf16* weight, bf16* sum,
                             bf16* out, int rows, int cols, float epsilon) {
+  __shared__ RowSum<kClustered> row_sum;
+  row_sum.open();
   wait_in_chain();
   const size_t start = size_t(row_of_group()) * cols;
-  const auto column = [](int p) { return int(p * blockDim.x + threadIdx.x) * kPackSize; };
-  // A spare thread may not leave: it is needed in group_sum, to which it brings a zero.
+  const auto column = [](int p) {
+    return int((kClustered ? blockIdx.y : p) * blockDim.x + threadIdx.x) * kPackSize;
+  };
+  // A spare thread may not leave: it is needed in the sum, to which it brings a zero.
   const int end = row_of_group() < rows ? cols : 0;
 
   // The weights are loaded now too, so that a thread waits for memory only once.
@@ -46,7 +51,7 @@ __global__ void __launch_bounds__(kMaxCols / kPackSize / kPacks)
     }
   }
 
-  const float scale = rsqrtf(group_sum(squares) / cols + epsilon);
+  const float scale = rsqrtf(row_sum.of(squares) / cols + epsilon);
 #pragma unroll
   for (int p = 0; p < kPacks; ++p) {
     if (column(p) >= end) break;
@@ -55,12 +60,23 @@ __global__ void __launch_bounds__(kMaxCols / kPackSize / kPacks)
     for (int i = 0; i < kPackSize; ++i) values[p][i] *= scale * gain[i];
     store8(out + start + column(p), values[p]);
   }
+  row_sum.close();
 }
 
 void solve(const bf16* x, const bf16* residual, const bf16* weight, bf16* sum, bf16* out, int rows,
            int cols, float epsilon, cudaStream_t stream) {
   require_multiple("cols", cols, kPackSize);
   require_at_most("cols", cols, kMaxCols);
+
+  // One SM takes longer to move a long row than a cluster takes to add up. So if most SMs would be
+  // idle, a row gets a cluster of up to eight blocks, with one pack for each thread.
+  const auto clustered = residual_rmsnorm_kernel<1, true>;
+  const int blocks = cdiv(cols, 128 * kPackSize);
+  if (rows <= 32 && blocks > 4 && blocks <= std::min(largest_cluster(clustered, 128), 8)) {
+    return launch_in_clusters(clustered, dim3(rows, blocks), 128, stream, x, residual, weight, sum,
+                              out, rows, cols, epsilon);
+  }
+
   // A block loads nothing while it adds up, so an SM should hold several. Long rows therefore give
   // each thread four packs, which halves the block, unless they are too few to fill the card.
   const int packs = cols >= 4096 && rows >= 512 ? 4 : 2;

@@ -75,10 +75,10 @@ __host__ __device__ constexpr int max_threads(int packs) { return packs <= 4 ? 5
 
 // A slice of a row has kPacks packs for each thread of a block. Block y keeps slice y in registers.
 // If the row has more slices than blocks, the blocks take the others in turn and read them twice.
-template <int kPacks, bool kReadsTwice, bool kClustered>
+template <int kPacks, bool kReadsTwice, Exchange kExchange>
 __global__ void __launch_bounds__(max_threads(kPacks), 2)
     softmax_by_blocks(const bf16* in, bf16* out, int cols) {
-  __shared__ RowMerger<kClustered> merger;
+  __shared__ RowMerger<kExchange> merger;
   merger.open();
   in += size_t(blockIdx.x) * cols;
   out += size_t(blockIdx.x) * cols;
@@ -111,10 +111,10 @@ __global__ void __launch_bounds__(max_threads(kPacks), 2)
 }
 
 // Returns false, and launches nothing, if the blocks that may share a row cannot hold it.
-template <int kPacks, bool kReadsTwice>
+template <int kPacks, Exchange kExchange, bool kReadsTwice = false>
 bool launch(const bf16* in, bf16* out, int rows, int cols, cudaStream_t stream) {
-  const auto alone = softmax_by_blocks<kPacks, kReadsTwice, false>;
-  const auto clustered = softmax_by_blocks<kPacks, kReadsTwice, true>;
+  const auto alone = softmax_by_blocks<kPacks, kReadsTwice, Exchange::kNone>;
+  const auto clustered = softmax_by_blocks<kPacks, kReadsTwice, kExchange>;
   constexpr int kThreads = max_threads(kPacks);
   const int most = std::min(largest_cluster(clustered, kThreads), kMaxClusterSize);
   // Small blocks keep more rows in progress on an SM, so they grow only when the cluster cannot.
@@ -122,9 +122,27 @@ bool launch(const bf16* in, bf16* out, int rows, int cols, cudaStream_t stream) 
   const int blocks = std::min(cdiv(cols, kSmallSlice), most);
   const int threads = cdiv(cols, blocks * kWarpSize * kPacks * kPackSize) * kWarpSize;
   if (threads > kThreads && !kReadsTwice) return false;
+  const int warps = blocks * threads / kWarpSize;
+  if (kExchange == Exchange::kByWarps && warps > kMostSendingWarps) return false;
   launch_in_clusters(blocks > 1 ? clustered : alone, dim3(rows, blocks),
                      std::min(threads, kThreads), stream, in, out, cols);
   return true;
+}
+
+// A small matrix is done soonest by many threads with little to do. In a large one, a block that
+// waits for the rest of its cluster loads nothing, so each thread should hold more.
+void launch_blocks(const bf16* in, bf16* out, int rows, int cols, cudaStream_t stream) {
+  const size_t threads = 1024 * device_attribute(cudaDevAttrMultiProcessorCount);
+  const size_t packs = size_t(rows) * cols / kPackSize;
+  if (packs <= 2 * threads) {
+    if (launch<2, Exchange::kByWarps>(in, out, rows, cols, stream)) return;
+    if (launch<4, Exchange::kByWarps>(in, out, rows, cols, stream)) return;
+  }
+  if (packs <= 4 * threads || cols <= 16384) {
+    if (launch<4, Exchange::kByBlocks>(in, out, rows, cols, stream)) return;
+  }
+  if (launch<8, Exchange::kByBlocks>(in, out, rows, cols, stream)) return;
+  launch<4, Exchange::kByBlocks, true>(in, out, rows, cols, stream);
 }
 
 void solve(const bf16* in, bf16* out, int rows, int cols, cudaStream_t stream) {
@@ -136,16 +154,7 @@ void solve(const bf16* in, bf16* out, int rows, int cols, cudaStream_t stream) {
     const auto kernel = by_two.x == by_three.x ? softmax_by_lanes<2> : softmax_by_lanes<3>;
     kernel<<<cdiv(rows, by_three.y), by_three, 0, stream>>>(in, out, rows, cols);
   } else {
-    // A small matrix is done soonest by many threads with little to do. In a large one, a block
-    // that waits for the rest of its cluster loads nothing, so each thread should hold more.
-    const size_t threads = 1024 * device_attribute(cudaDevAttrMultiProcessorCount);
-    const size_t packs = size_t(rows) * cols / kPackSize;
-    bool launched = packs <= 2 * threads && launch<2, false>(in, out, rows, cols, stream);
-    if (!launched && (packs <= 4 * threads || cols <= 16384)) {
-      launched = launch<4, false>(in, out, rows, cols, stream);
-    }
-    if (!launched) launched = launch<8, false>(in, out, rows, cols, stream);
-    if (!launched) launch<4, true>(in, out, rows, cols, stream);
+    launch_blocks(in, out, rows, cols, stream);
   }
   CHECK_CUDA(cudaGetLastError());
 }
