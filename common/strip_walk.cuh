@@ -2,10 +2,11 @@
 //
 // A strip is 32 quads wide, one for each lane. The warp copies its lines to a ring in shared
 // memory, far enough ahead to hide the latency of global memory. Warps share nothing, so the only
-// barrier is __syncwarp(). kAligned promises that cols is a multiple of four.
+// barrier is __syncwarp().
 #pragma once
 
 #include <algorithm>
+#include <climits>
 
 #include "architecture.cuh"
 #include "ptx/cp_async.cuh"
@@ -54,64 +55,86 @@ inline Strips cut_into_strips(int rows, int cols, int warps_per_sm) {
   return {height, across * cdiv(rows, height)};
 }
 
+enum class Picture {
+  kAligned,    // At least a strip wide, and cols is a multiple of four.
+  kUnaligned,  // At least a strip wide.
+  kNarrow,
+};
+
 // Each warp of the grid takes one strip. Outside the picture, lines hold zeros and nothing is
-// stored. The ring holds kSteps steps, which is a power of two and at least four.
-template <bool kAligned, int kSteps>
+// stored. The ring holds kSteps steps, and at least one more than the two halos take.
+//
+// Every instruction here takes the place of a multiply-add, so a step tests as little as it can.
+// For example, the last strip moves left until the picture has all its columns.
+template <Picture kPicture, int kSteps>
 class StripWalk {
  public:
   // A line is the strip with a quad of halo at each side. cp.async reads each sector twice unless
   // the strip starts at a multiple of 128 bytes, so lines are padded from 34 quads to 40.
   static constexpr int kLineFloats = 160;
+  static constexpr int kStepFloats = kLinesPerStep * kLineFloats;
   static constexpr int kMargin = 32;
   struct alignas(128) Memory {
-    float ring[kMargin + kSteps * kLinesPerStep * kLineFloats];
+    float ring[kMargin + kSteps * kStepFloats];
     float4 results[kLinesPerStep][32];
   };
 
   __device__ StripWalk(Memory& memory, const float* in, float* out, int rows, int cols, int height)
       : memory_(memory), cols_(cols) {
-    const unsigned strip = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32;
+    // After the shuffle, the compiler knows that all lanes have the same strip.
+    const unsigned strip = __shfl_sync(~0u, blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32, 0);
     const unsigned across = (unsigned(cols) + kStripCols - 1) / kStripCols;
     const int top = strip / across * height;
-    const int left = strip % across * kStripCols;
+    const int own_left = strip % across * kStripCols;
+    const int left = kPicture == Picture::kNarrow ? 0 : min(own_left, cols - kStripCols);
     const int col = left + kPerLane * lane();
     const int side_col = left + side_x();
-    const int end = min(rows, top + height + kHaloRows);
 
-    in_row_ = top - kHaloRows;
-    out_row_ = top;
-    in_ = in + (static_cast<long long>(in_row_) * cols + col);
-    side_ = in + (static_cast<long long>(in_row_ + side_line()) * cols + side_col);
+    height_ = min(height, rows - top);
+    lines_left_ = min(rows - top, height + kHaloRows) + kHaloRows;
+    side_needs_ = side_col >= 0 && side_col < cols ? side_line() : INT_MAX;
+    edge_ = (kPicture == Picture::kNarrow ? cols : own_left) - col;
+    in_ = in + (static_cast<long long>(top - kHaloRows) * cols + col);
+    side_ = in + (static_cast<long long>(top - kHaloRows + side_line()) * cols + side_col);
     out_ = out + (size_t(top) * cols + col);
-    side_end_ = side_col >= 0 && side_col < cols ? end : 0;
-#pragma unroll
-    for (int piece = 0; piece < kPieces; ++piece) ends_[piece] = col + 32 * piece < cols ? end : 0;
+    ring_ = memory.ring + kMargin + kPerLane * lane();
+    side_ring_ = memory.ring + kMargin + side_line() * kLineFloats + side_x();
+    quads_ = memory.ring + kMargin + 4 * lane() - 4;
 
 #pragma unroll
-    for (int step = 0; step < kSteps - 1; ++step) fetch_into(step);
+    for (int step = 0; step < kSteps - 1; ++step) {
+      fetch_into(step * kStepFloats, top == 0 ? kHaloRows - step * kLinesPerStep : 0);
+    }
   }
+
+  // The rows of the result that this strip has. The lowest strips have fewer than the others.
+  __device__ int height() const { return height_; }
 
   // Waits for the lines of this step, and for any copy that started before the walk did.
   __device__ void wait() const { wait_for_copies<kSteps - 2>(); }
 
-  // The 34 quads of this step's line y.
-  __device__ const float4* line(int y) const {
-    return reinterpret_cast<const float4*>(strip_in_ring(step_, y)) - 1;
+  // Three quads of this step's line y. The middle one has this lane's columns.
+  __device__ const float4* quads(int y) const {
+    return reinterpret_cast<const float4*>(quads_ + place_ + y * kLineFloats);
   }
 
   // Refills the place of the step before this one, which every lane has left.
-  __device__ void fetch() { fetch_into((step_ + kSteps - 1) % kSteps); }
+  __device__ void fetch() { fetch_into(place_before_); }
 
   // After this, the last kSteps - 1 steps need no fetch().
   __device__ void stop_fetching() const { wait_for_copies<0>(); }
 
-  __device__ void advance() { step_ = (step_ + 1) % kSteps; }
+  __device__ void advance() {
+    place_before_ = place_;
+    place_ = place_ == kLastPlace ? 0 : place_ + kStepFloats;
+  }
 
   // Stores this lane's four floats of the next row of the result, which is this step's row y.
-  __device__ void store(int y, const float (&floats)[4]) {
+  // That row may lie below the strip, and is then not inside.
+  __device__ void store(int y, const float (&floats)[4], bool is_inside) {
     const float4 quad = make_float4(floats[0], floats[1], floats[2], floats[3]);
-    if constexpr (kAligned) {
-      if (out_row_ < ends_[0]) *reinterpret_cast<float4*>(out_) = quad;
+    if constexpr (kPieces == 1) {
+      if (is_inside && owns(0)) *reinterpret_cast<float4*>(out_) = quad;
     } else {
       // If each lane stored its own four floats one by one, every request would write a quarter of
       // each sector. So the warp deals them out again first.
@@ -120,18 +143,18 @@ class StripWalk {
       const float* dealt = reinterpret_cast<const float*>(memory_.results[y]) + lane();
 #pragma unroll
       for (int piece = 0; piece < kPieces; ++piece) {
-        if (out_row_ < ends_[piece]) out_[32 * piece] = dealt[32 * piece];
+        if (is_inside && owns(piece)) out_[32 * piece] = dealt[32 * piece];
       }
     }
-    ++out_row_;
     out_ += cols_;
   }
 
  private:
   // A lane moves a line as one quad or, if rows are not aligned, as four floats that lie 32 apart.
-  using Piece = std::conditional_t<kAligned, float4, float>;
+  using Piece = std::conditional_t<kPicture == Picture::kAligned, float4, float>;
   static constexpr int kPerLane = sizeof(Piece) / sizeof(float);
   static constexpr int kPieces = 4 / kPerLane;
+  static constexpr int kLastPlace = (kSteps - 1) * kStepFloats;
 
   __device__ static int lane() { return threadIdx.x % 32; }
 
@@ -139,39 +162,45 @@ class StripWalk {
   __device__ static int side_line() { return lane() / 8; }
   __device__ static int side_x() { return lane() % 8 - 4 + (lane() % 8 < 4 ? 0 : kStripCols); }
 
-  __device__ float* strip_in_ring(int step, int y) const {
-    return memory_.ring + kMargin + (step * kLinesPerStep + y) * kLineFloats;
+  // Whether this strip stores one of this lane's pieces.
+  __device__ bool owns(int piece) const {
+    return kPicture == Picture::kNarrow ? 32 * piece < edge_ : 32 * piece >= edge_;
   }
 
-  __device__ void fetch_into(int step) {
+  // The first `above` lines of the step lie above the picture.
+  __device__ void fetch_into(int place, int above = 0) {
     if (side_line() < kLinesPerStep) {
-      start_copy(strip_in_ring(step, side_line()) + side_x(), side_,
-                 unsigned(in_row_ + side_line()) < side_end_);
+      start_copy(side_ring_ + place, side_, side_line() >= above && side_needs_ < lines_left_);
     }
-    side_ += size_t(kLinesPerStep) * cols_;
+    side_ += kLinesPerStep * cols_;
 #pragma unroll
-    for (int y = 0; y < kLinesPerStep; ++y, ++in_row_, in_ += cols_) {
-      Piece* to = reinterpret_cast<Piece*>(strip_in_ring(step, y)) + lane();
+    for (int y = 0; y < kLinesPerStep; ++y, in_ += cols_) {
+      Piece* to = reinterpret_cast<Piece*>(ring_ + place + y * kLineFloats);
       const Piece* from = reinterpret_cast<const Piece*>(in_);
 #pragma unroll
       for (int piece = 0; piece < kPieces; ++piece) {
-        start_copy(to + 32 * piece, from + 32 * piece, unsigned(in_row_) < ends_[piece]);
+        const bool has_col = kPicture != Picture::kNarrow || owns(piece);
+        start_copy(to + 32 * piece, from + 32 * piece, has_col && y >= above && y < lines_left_);
       }
     }
+    lines_left_ -= kLinesPerStep;
     close_copies();
   }
 
   Memory& memory_;
   int cols_;
-  unsigned step_ = 0;
-  int in_row_;
-  unsigned out_row_;
+  int height_;
+  int lines_left_;  // To fetch.
+  int side_needs_;  // This lane copies its part of the halo while more lines than this are left.
+  int edge_;        // From this lane's first column to where the strip's own columns start or end.
   const float* in_;
   const float* side_;
   float* out_;
 
-  // Where this lane's columns end, or 0 for those outside the picture. As an unsigned number, a row
-  // above the picture is huge, so one comparison tests all four edges.
-  unsigned ends_[kPieces];
-  unsigned side_end_;
+  // This lane's parts of the ring's first line, and how far on this step and the one before it are.
+  float* ring_;
+  float* side_ring_;
+  const float* quads_;
+  int place_ = 0;
+  int place_before_ = kLastPlace;
 };

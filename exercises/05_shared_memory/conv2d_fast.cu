@@ -61,15 +61,14 @@ __device__ void add_line(const Inputs& inputs, const Filter& filter, Window& sum
 }
 
 // __launch_bounds__ gives the compiler the size of a block, and how many should fit on an SM. It
-// then knows how many registers it may spend.
-template <bool kAligned, int kRingSteps>
-__global__ void __launch_bounds__(32 * kWarps, 4)
+// then knows how many registers it may spend. Rows that are not aligned need more.
+template <Picture kPicture, int kRingSteps>
+__global__ void __launch_bounds__(32 * kWarps, kPicture == Picture::kAligned ? 5 : 3)
     conv2d_kernel(const float* __restrict__ in, const float* __restrict__ weights,
                   float* __restrict__ out, int rows, int cols, int height) {
-  using Walk = StripWalk<kAligned, kRingSteps>;
+  using Walk = StripWalk<kPicture, kRingSteps>;
   __shared__ typename Walk::Memory memory[kWarps];
   __shared__ Filter shared_filter;
-  const int lane = threadIdx.x % 32;
 
   // A copy to constant memory before the launch would take as long as a small picture does.
   if (threadIdx.x < kFilterSize * kFilterSize) {
@@ -81,15 +80,15 @@ __global__ void __launch_bounds__(32 * kWarps, 4)
   const Filter filter = shared_filter;
 
   Window sums = {};
-  const auto step = [&](bool fetches, bool stores) {
+  const auto step = [&](bool fetches, bool stores, int rows_left = kLinesPerStep) {
     walk.wait();
     Inputs inputs[kLinesPerStep];
-    for (int y = 0; y < kLinesPerStep; ++y) inputs[y] = read_inputs(walk.line(y) + lane);
+    for (int y = 0; y < kLinesPerStep; ++y) inputs[y] = read_inputs(walk.quads(y));
     if (fetches) walk.fetch();
 #pragma unroll
     for (int y = 0; y < kLinesPerStep; ++y) {
       add_line(inputs[y], filter, sums);
-      if (stores) walk.store(y, sums[kFilterSize - 1]);
+      if (stores) walk.store(y, sums[kFilterSize - 1], y < rows_left);
     }
     walk.advance();
   };
@@ -98,19 +97,25 @@ __global__ void __launch_bounds__(32 * kWarps, 4)
   // the compiler sees which sums are never stored, and leaves out those products.
 #pragma unroll
   for (int y = 0; y < 2 * kRadius; y += kLinesPerStep) step(true, false);
-#pragma unroll 1
-  for (int y = 2 * kRadius; y < height; y += kLinesPerStep) step(true, true);
+  int rows_left = walk.height();
+#pragma unroll 2
+  for (; rows_left > 2 * kRadius; rows_left -= kLinesPerStep) step(true, true);
   walk.stop_fetching();
 #pragma unroll
-  for (int y = 0; y < 2 * kRadius; y += kLinesPerStep) step(false, true);
+  for (int y = 0; y < 2 * kRadius; y += kLinesPerStep) step(false, true, rows_left - y);
 }
 
 void solve(const float* in, const float* filter, float* out, int rows, int cols,
            cudaStream_t stream) {
   const Strips strips = cut_into_strips(rows, cols, kWarpsPerSm);
   // A longer ring keeps more bytes in flight, but it takes longer to fill.
-  auto kernel = strips.height > 48 ? conv2d_kernel<true, 8> : conv2d_kernel<true, 4>;
-  if (cols % 4 != 0) kernel = conv2d_kernel<false, 4>;
+  const bool is_tall = strips.height > 48;
+  auto kernel = is_tall ? conv2d_kernel<Picture::kAligned, 8> : conv2d_kernel<Picture::kAligned, 4>;
+  if (cols % 4 != 0) {
+    kernel =
+        is_tall ? conv2d_kernel<Picture::kUnaligned, 6> : conv2d_kernel<Picture::kUnaligned, 4>;
+  }
+  if (cols < kStripCols) kernel = conv2d_kernel<Picture::kNarrow, 4>;
   kernel<<<cdiv(strips.count, kWarps), 32 * kWarps, 0, stream>>>(in, filter, out, rows, cols,
                                                                  strips.height);
   CHECK_CUDA(cudaGetLastError());
