@@ -3,6 +3,7 @@
 #pragma once
 
 #include "attention_warp.cuh"
+#include "workbook.cuh"
 
 constexpr int kPageTokens = kTileRows;
 

@@ -139,7 +139,7 @@ class Ring {
     prefetch_line(reinterpret_cast<const Pack*>(product_.weights) + at);
   }
 
-  // For rows past the end, cp.async writes zeros and the TMA nothing. Their results are not stored.
+  // The TMA brings the rows if the card has one. cp.async does the rest, with zeros past the end.
   __device__ void copy_weights_and_scales() const {
     const unsigned rows = min(rows_, product_.n - blockIdx.x * rows_);
     const size_t first = group_ * product_.n + blockIdx.x * rows_;
@@ -153,15 +153,16 @@ class Ring {
       tma_load_bytes(weights(), from_weights, rows * kWeightPacks * sizeof(Pack), full);
       tma_load_bytes(scales(), from_scales, rows * sizeof(bf16), full);
     }
+    if (rows == rows_) return;
+    const unsigned done = rows;
 #else
-    for (unsigned i = threadIdx.x; i < rows_ * kWeightPacks; i += kWarpSize) {
+    const unsigned done = 0;
+#endif
+    for (unsigned i = done * kWeightPacks + threadIdx.x; i < rows_ * kWeightPacks; i += kWarpSize) {
       cp_async<16>(weights() + i, from_weights + i, i < rows * kWeightPacks);
     }
-    if (threadIdx.x < rows_ / kPackSize) {
-      cp_async<16>(scales() + threadIdx.x, from_scales + threadIdx.x,
-                   threadIdx.x < rows / kPackSize);
-    }
-#endif
+    const unsigned i = done / kPackSize + threadIdx.x;
+    if (i < rows_ / kPackSize) cp_async<16>(scales() + i, from_scales + i, i < rows / kPackSize);
   }
 
   __device__ void advance() {

@@ -77,9 +77,12 @@ void UnitAccesses::check_against_threads(const Later& later, const Shadow& shado
           continue;
         if (!issue_follows(setting_, later.event, earlier, touch))
           return report_unordered(later, earlier, touch);
-        const Fenced fenced =
-            later.writes ? Fenced::kByWriter : fences_.between(earlier, later.event);
-        if (fenced != Fenced::kByWriter) report_unfenced(later, earlier, fenced);
+        if (!later.writes) {
+          const Fenced fenced = fences_.between(earlier, later.event);
+          if (fenced != Fenced::kByOwner) report_unfenced(later, earlier, fenced);
+        } else if (touch == Touch::kRead && fences_.may_overtake(earlier, later.event)) {
+          warn_of_unfenced_load(later, earlier);
+        }
       }
     }
   }

@@ -91,6 +91,7 @@ class UnitAccesses final : public machine::Observer {
   void report_unfinished(const Later& later, const UnitAccess& earlier, bool it_writes);
   void report_unordered(const Later& later, Stamp earlier, Touch touch);
   void report_unfenced(const Later& later, Stamp write, Fenced fenced);
+  void warn_of_unfenced_load(const Later& later, Stamp load);
   void warn_of_alignment(const BulkCopy& copy);
   void warn_of_unfenced_init(const BulkCopy& copy, const Mbarrier& barrier);
   void report_exit(const machine::Block& block, Stamp issue, const std::string& what,

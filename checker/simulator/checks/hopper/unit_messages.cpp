@@ -147,6 +147,26 @@ void UnitAccesses::report_unfenced(const Later& later, Stamp write, Fenced fence
                  "writes calls fence.proxy.async after its stores, and before the barrier."});
 }
 
+// On an H200 this gave wrong results only while bank conflicts kept the loads waiting.
+void UnitAccesses::warn_of_unfenced_load(const Later& later, Stamp load) {
+  if (!setting_.context.log.is_news(FaultKind::kRace, Severity::kWarning)) return;
+  const MemberName name = name_in_shared(setting_, later.place, later.event.warp, later.frame,
+                                         first_lane(later.event.lanes));
+  setting_.report(
+      {.kind = FaultKind::kRace,
+       .severity = Severity::kWarning,
+       .array = identity_of(later.place.region),
+       .site = device_site(later.event.site),
+       .related = {device_site(load.site)},
+       .title = fmt::format("a TMA copy can overtake a load from {}", name.array),
+       .message = fmt::format("{}, which {} read on {}, with only an mbarrier between them",
+                              describe(later, name.element), setting_.thread(load),
+                              setting_.line(load.site)),
+       .advice = "A load can still be queued when its thread arrives at an mbarrier, and the TMA "
+                 "does not wait in that queue. Call fence.proxy.async after the wait for that "
+                 "mbarrier, and before the copy."});
+}
+
 // It is right if the code that uses the box works out the swizzle from the whole address.
 void UnitAccesses::warn_of_alignment(const BulkCopy& copy) {
   if (!setting_.context.log.is_news(FaultKind::kMisaligned, Severity::kWarning)) return;

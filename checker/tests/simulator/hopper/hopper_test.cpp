@@ -196,25 +196,60 @@ TEST_CASE("wrong clusters and tensor maps are refused, with the reason") {
   CHECK(mentions(words("value"), "a tensor map in local memory"));
 }
 
-TEST_CASE("softmax_wide is right where it shares a row between the blocks of a cluster") {
+TEST_CASE("the TMA may not refill what threads read, after only an mbarrier") {
   Workbench bench;
+  REQUIRE(build_for(bench, kHopper, R"(
+    #include "ptx/tma.cuh"
+    __device__ float4 source[2][32], sums[32];
+    __global__ void refill(char way) {
+      __shared__ float4 stage[32];
+      __shared__ Mbarrier full, empty;
+      if (threadIdx.x == 0) mbarrier_init(&full, 1), mbarrier_init(&empty, 32), mbarrier_publish();
+      __syncthreads();
+      for (int step = 0; step < 2; ++step) {
+        if (threadIdx.x == 32) {
+          mbarrier_wait(&empty, step - 1);
+          if (way == 'p') fence_async_proxy();
+          mbarrier_arrive_expect(&full, sizeof(stage));
+          tma_load_bytes(stage, source[step], sizeof(stage), &full);
+        } else if (threadIdx.x < 32) {
+          mbarrier_wait(&full, step);
+          sums[threadIdx.x].x += stage[threadIdx.x].x;
+          if (way == 'c') fence_async_proxy();
+          mbarrier_arrive(&empty);
+        }
+        if (way == 'b') __syncthreads();
+      }
+    }
+    int main(int, char** argv) { refill<<<1, 64>>>(*argv[1]); })")
+              .status == BuildStatus::kBuilt);
+  for (const char* way : {"producer fences", "consumers fence", "barrier"}) {
+    CHECK(describe_all(run_with(bench, way).findings) == "");
+  }
+  const sim::Findings findings = run_with(bench, "nothing").findings;
+  REQUIRE(findings.faults.size() == 1);
+  CHECK(findings.faults[0].severity == sim::Severity::kWarning);
+  CHECK(mentions(describe_all(findings), "a TMA copy can overtake a load from stage"));
+}
+
+TEST_CASE("the solutions that run on older cards are right where they use Hopper's features") {
+  Workbench bench;
+  bench.request.architecture = {90};
   bench.request.include_folders.emplace_back(WORKBOOK_SOURCE_DIR "/solutions");
-  const sim::api::SimulatedRun run = bench.run(build_for(bench, {90}, R"(
-    #include "11_transformer_kernels/softmax_wide.cu"
-    #include "buffer.cuh"
-    int main() {
-      constexpr int kCols = 1 << 15;
-      std::vector<bf16> row(kCols, bf16(-100.0f));
-      row[5] = row[kCols - 5] = bf16(100.0f);
-      const DeviceBuffer<bf16> in(row);
-      DeviceBuffer<bf16> out(kCols);
-      solve(in.data(), out.data(), 1, kCols, nullptr);
-      row = out.to_host();
-      printf("%g %g %g", float(row[5]), float(row[kCols / 2]), float(row[kCols - 5]));
-    })"));
-  CHECK(run.outcome.output == "0.5 0 0.5");
+  const sim::api::SimulatedRun run =
+      bench.run(bench.build_file(WORKBOOK_SOURCE_DIR "/checker/tests/simulator/hopper/tuned.cu"));
+  CHECK(run.outcome.output == "0.5 0 0.5\n0.5 0 0.5\n64 0 -64\n-2560 -2560\n");
   CHECK(describe_all(run.findings) == "");
-  CHECK(run.findings.kernels.at(0).counts[sim::Count::kBlocks] == 8);
+  std::string blocks;
+  for (const auto& kernel : run.findings.kernels)
+    blocks += fmt::format("{} ", kernel.counts[sim::Count::kBlocks]);
+  CHECK(blocks == "8 9 8 1 ");
+}
+
+TEST_CASE("attention_paged's shares have every token once, whatever the lengths are") {
+  Workbench bench;
+  CHECK(bench.output_of(bench.build_file(WORKBOOK_SOURCE_DIR
+                                         "/checker/tests/simulator/hopper/shares.cu")) == "60\n");
 }
 
 TEST_SUITE_END();
