@@ -67,6 +67,11 @@ __host__ __device__ inline unsigned ring_packs(unsigned stage_packs) {
   return unsigned{sizeof(RingBarriers) / sizeof(Pack)} + kStages * stage_packs;
 }
 
+// The last block moves back, so that it has as many rows as the others if the weights do.
+__device__ inline unsigned first_row_of_block(int rows, int n) {
+  return max(min(int(blockIdx.x) * rows, n - rows), 0);
+}
+
 // A team's ring. T is a WarpTile. All threads of the block construct their rings together.
 template <typename T>
 class Ring {
@@ -132,17 +137,16 @@ class Ring {
   // The first copy cannot start until the barriers are ready, but its weights can be on their way.
   __device__ void prefetch_first_weights() const {
     constexpr int kRowsOfLine = kL2LineBytes / (kWeightPacks * sizeof(Pack));
-    const unsigned first_row = blockIdx.x * rows_;
-    const unsigned row = first_row + (threadIdx.y * kWarpSize + threadIdx.x) * kRowsOfLine;
-    if (row >= min(first_row + rows_, product_.n)) return;
+    const unsigned row = first_row_ + (threadIdx.y * kWarpSize + threadIdx.x) * kRowsOfLine;
+    if (row >= min(first_row_ + rows_, product_.n)) return;
     const size_t at = (size_t(threadIdx.z) * product_.n + row) * kWeightPacks;
     prefetch_line(reinterpret_cast<const Pack*>(product_.weights) + at);
   }
 
   // The TMA brings the rows if the card has one. cp.async does the rest, with zeros past the end.
   __device__ void copy_weights_and_scales() const {
-    const unsigned rows = min(rows_, product_.n - blockIdx.x * rows_);
-    const size_t first = group_ * product_.n + blockIdx.x * rows_;
+    const unsigned rows = min(rows_, product_.n);
+    const size_t first = group_ * product_.n + first_row_;
     const Pack* from_weights =
         reinterpret_cast<const Pack*>(product_.weights) + first * kWeightPacks;
     const Pack* from_scales = reinterpret_cast<const Pack*>(product_.scales + first);
@@ -180,6 +184,7 @@ class Ring {
 
   const Int4Product& product_;
   const unsigned rows_ = (blockDim.y - 1) * T::kRows;
+  const unsigned first_row_ = first_row_of_block(rows_, product_.n);
   // After a shuffle the compiler knows that the lanes agree, and uses the registers they share.
   const int warp_ = __shfl_sync(kAllLanes, int(threadIdx.y) - 1, 0);
   unsigned group_ = __shfl_sync(kAllLanes, threadIdx.z, 0);

@@ -58,7 +58,9 @@ __device__ void add_teams_and_store(const Int4Product& product, typename T::Sums
       for (int e = 0; e < 4; ++e) piece(i)[e] += theirs[e];
     }
   }
-  const int first_row = (blockIdx.x * warps + warp) * T::kRows + threadIdx.x / 4;
+  const int rows = warps * T::kRows;
+  const int first_row = first_row_of_block(rows, product.n) + warp * T::kRows + threadIdx.x / 4;
+  const int repeated = int(blockIdx.x) * rows - first_row;  // The block before stores those.
   const auto out = window(product.c, product.m, product.n, threadIdx.x % 4 * 2, first_row);
 #pragma unroll
   for (int j = 0; j < 2 * T::kTokenTiles; ++j) {
@@ -67,7 +69,7 @@ __device__ void add_teams_and_store(const Int4Product& product, typename T::Sums
 #pragma unroll
     for (int i = 0; i < 2 * T::kRowTiles; ++i) {
       const bf16 rounded = __float2bfloat16(sums[i / 2][j / 2][i % 2 * 2 + j % 2]);
-      if (out.has(token, 8 * i)) of_token[8 * i] = rounded;
+      if (out.has(token, 8 * i) && 8 * i >= repeated) of_token[8 * i] = rounded;
     }
   }
 }

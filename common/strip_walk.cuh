@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstdint>
 
 #include "architecture.cuh"
 #include "ptx/cp_async.cuh"
@@ -20,7 +21,11 @@ constexpr int kLinesPerStep = 2;
 template <typename T>
 __device__ void start_copy(T* to_shared, const T* from, bool inside = true) {
 #if __CUDA_ARCH__ >= 800
-  cp_async<sizeof(T)>(to_shared, from, inside);
+  if constexpr (sizeof(T) == 4) {
+    cp_async_with_line(to_shared, from, inside);
+  } else {
+    cp_async<sizeof(T)>(to_shared, from, inside);
+  }
 #else
   *to_shared = inside ? *from : T{};
 #endif
@@ -44,7 +49,9 @@ __device__ void wait_for_copies() {
 // How to cut a picture into about as many strips as the card should run at once.
 struct Strips {
   int height;  // Whole steps, and no less than the two halos.
+  int across;
   int count;
+  uint64_t reciprocal;  // Of `across`, times 2^48. A division would hold up a warp's first copies.
 };
 
 inline Strips cut_into_strips(int rows, int cols, int warps_per_sm) {
@@ -52,7 +59,7 @@ inline Strips cut_into_strips(int rows, int cols, int warps_per_sm) {
   const int across = cdiv(cols, kStripCols);
   const int steps = cdiv(rows, std::max(warps / across, 1) * kLinesPerStep);
   const int height = std::max(steps * kLinesPerStep, 2 * kHaloRows);
-  return {height, across * cdiv(rows, height)};
+  return {height, across, across * cdiv(rows, height), (uint64_t{1} << 48) / across + 1};
 }
 
 enum class Picture {
@@ -79,19 +86,20 @@ class StripWalk {
     float4 results[kLinesPerStep][32];
   };
 
-  __device__ StripWalk(Memory& memory, const float* in, float* out, int rows, int cols, int height)
+  __device__ StripWalk(Memory& memory, const float* in, float* out, int rows, int cols,
+                       Strips strips)
       : memory_(memory), cols_(cols) {
     // After the shuffle, the compiler knows that all lanes have the same strip.
     const unsigned strip = __shfl_sync(~0u, blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32, 0);
-    const unsigned across = (unsigned(cols) + kStripCols - 1) / kStripCols;
-    const int top = strip / across * height;
-    const int own_left = strip % across * kStripCols;
+    const int band = static_cast<int>(strip * strips.reciprocal >> 48);
+    const int top = band * strips.height;
+    const int own_left = (strip - band * strips.across) * kStripCols;
     const int left = kPicture == Picture::kNarrow ? 0 : min(own_left, cols - kStripCols);
     const int col = left + kPerLane * lane();
     const int side_col = left + side_x();
 
-    height_ = min(height, rows - top);
-    lines_left_ = min(rows - top, height + kHaloRows) + kHaloRows;
+    height_ = min(strips.height, rows - top);
+    lines_left_ = min(rows - top, strips.height + kHaloRows) + kHaloRows;
     side_needs_ = side_col >= 0 && side_col < cols ? side_line() : INT_MAX;
     edge_ = (kPicture == Picture::kNarrow ? cols : own_left) - col;
     in_ = in + (static_cast<long long>(top - kHaloRows) * cols + col);
@@ -110,7 +118,7 @@ class StripWalk {
   // The rows of the result that this strip has. The lowest strips have fewer than the others.
   __device__ int height() const { return height_; }
 
-  // Waits for the lines of this step, and for any copy that started before the walk did.
+  // Waits for the lines of this step.
   __device__ void wait() const { wait_for_copies<kSteps - 2>(); }
 
   // Three quads of this step's line y. The middle one has this lane's columns.

@@ -25,6 +25,14 @@ __device__ inline void cp_async(void* to_shared, const void* from_global, bool i
   }
 }
 
+// The same for 4 bytes whose neighbours will be wanted too. L2 then fetches their whole line.
+__device__ inline void cp_async_with_line(void* to_shared, const void* from_global, bool inside) {
+  asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], 4, %2;"
+               :
+               : "r"(shared_address(to_shared)), "l"(from_global), "r"(inside ? 4 : 0)
+               : "memory");
+}
+
 // The same for 16 bytes that nobody will want again. As with __ldcs, L2 drops them first.
 __device__ inline void cp_async_streaming(void* to_shared, const void* from_global, bool inside) {
   uint64_t policy;

@@ -52,7 +52,7 @@ __device__ void add_line(const Inputs& inputs, const Filter& filter, Window& sum
 template <Picture kPicture, int kRingSteps>
 __global__ void __launch_bounds__(32 * kWarps, kPicture == Picture::kAligned ? 5 : 3)
     conv2d_kernel(const float* __restrict__ in, const float* __restrict__ weights,
-                  float* __restrict__ out, int rows, int cols, int height) {
+                  float* __restrict__ out, int rows, int cols, Strips strips) {
   using Walk = StripWalk<kPicture, kRingSteps>;
   __shared__ typename Walk::Memory memory[kWarps];
   __shared__ Filter shared_filter;
@@ -61,8 +61,9 @@ __global__ void __launch_bounds__(32 * kWarps, kPicture == Picture::kAligned ? 5
   if (threadIdx.x < kFilterSize * kFilterSize) {
     start_copy(reinterpret_cast<float*>(&shared_filter) + threadIdx.x, weights + threadIdx.x);
   }
-  Walk walk(memory[threadIdx.x / 32], in, out, rows, cols, height);
-  walk.wait();
+  close_copies();
+  Walk walk(memory[threadIdx.x / 32], in, out, rows, cols, strips);
+  wait_for_copies<kRingSteps - 1>();  // The walk's first steps may still be on their way.
   __syncthreads();
   const Filter filter = shared_filter;
 
@@ -104,6 +105,6 @@ void solve(const float* in, const float* filter, float* out, int rows, int cols,
   }
   if (cols < kStripCols) kernel = conv2d_kernel<Picture::kNarrow, 4>;
   kernel<<<cdiv(strips.count, kWarps), 32 * kWarps, 0, stream>>>(in, filter, out, rows, cols,
-                                                                 strips.height);
+                                                                 strips);
   CHECK_CUDA(cudaGetLastError());
 }
