@@ -13,7 +13,8 @@
 #include "ptx/mma_sync.cuh"
 
 constexpr int kMostTokens = 16;
-constexpr int kMostRowTiles = 16;  // Of a block. Its ring then fits the smallest cards.
+constexpr int kMostRowsOfSm = 512;  // Over all teams. That keeps 96 KiB of weights on their way.
+constexpr int kMostRowTiles = 16;   // Of a block. Its ring then fits the smallest cards.
 
 // What a warp multiplies: kRowTiles x 16 rows of the weights, by kTokenTiles x 8 tokens.
 template <int kRowTileCount, int kTokenTileCount>
@@ -97,10 +98,9 @@ void launch_in_teams(void (*kernel)(Int4Product), Int4Product product, cudaStrea
     return teams * ring_packs(product.stage_packs) * sizeof(Pack) +
            (teams - 1) * warps * kWarpSize * sizeof(typename T::Sums);
   };
-  const int most_rows = T::kTokens > 8 ? 576 : 512;  // More arithmetic needs more warps.
-  const int most_warps = T::kTokens > 8 ? 20 : 24;   // With more, their first stages come too late.
+  const int most_warps = T::kTokens > 8 ? 20 : 24;  // With more, their first stages come too late.
   const auto suits = [&](int teams) {
-    return teams * rows_of_sm <= most_rows && teams * kGroupSize <= product.k &&
+    return teams * rows_of_sm <= kMostRowsOfSm && teams * kGroupSize <= product.k &&
            teams * warps <= most_warps && teams * (warps + 1) * kWarpSize <= T::kMostThreads &&
            bytes(teams) <= device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
   };
