@@ -124,6 +124,20 @@ void Conflicts::on_narrow_read(const Access& load, int lane, Shadow& shadow) {
   }
 }
 
+// A write that is not ordered before the load is an ordinary race.
+void Conflicts::on_read_only_load(const Access& load, int lane, Shadow& shadow) {
+  const std::uint64_t first = load.offsets[lane];
+  for (std::uint64_t offset = first; offset < first + load.bytes; ++offset) {
+    for (const Stamp earlier : shadow.cell_at(Touch::kWrite, offset)) {
+      if (earlier.time < ordering_.launch_start() ||
+          !ordering_.plainly_follows(thread_of(load.warp, lane), earlier, Touch::kWrite))
+        continue;
+      return messages_.report_stale_read(
+          race_of({load, lane, Touch::kRead, offset, shadow, earlier, Touch::kWrite}));
+    }
+  }
+}
+
 void Conflicts::on_strong_read(const Access& access) {
   using machine::AtomicOp;
   uses_atomics_ |= access.kind == AccessKind::kAtomic;

@@ -35,6 +35,7 @@ class Conflicts {
 
   Marks& marks() { return marks_; }
   void on_narrow_read(const Access& load, int lane, Shadow& shadow);
+  void on_read_only_load(const Access& load, int lane, Shadow& shadow);
   void on_strong_read(const Access& access);  // An atomic is one too.
   void on_strong_store(const Access& store, int lane, Shadow& shadow);
   void on_atomic(const Access& atomic, int lane, Shadow& shadow);

@@ -60,6 +60,10 @@ void Races::on_access(const Access& access) {
   }
   if (sort == Touch::kWrite && access.region.buffer != nullptr)
     conflicts_.marks().on_store(access, shadow, ordering_.last_barrier());
+  if (sort == Touch::kRead && shadow.last_write >= ordering_.launch_start() &&
+      access.instruction.has("nc")) {
+    for (const int lane : Lanes{lanes}) conflicts_.on_read_only_load(access, lane, shadow);
+  }
   if (!is_strong(sort)) return touch(access, lanes, sort, shadow);
 
   ordering_.note_scope(access);
