@@ -75,9 +75,8 @@ struct Merged {
   }
 };
 
-// The whole block calls this at the end of a piece, unless that has no pages at all. Each lane
-// gives the maximum and the sum of its two whole rows. A warp that had no page gives -inf and
-// zeros.
+// The whole block calls this at the end of a piece, unless that has no pages. Each lane gives the
+// maximum and the sum of its two whole rows. A warp that had no page gives -inf and zeros.
 __device__ inline void merge_warps(const Batch& batch, const Piece& piece, WarpMemory* of_warp,
                                    const Output& output, const float (&maximum)[2],
                                    const float (&sum)[2]) {
@@ -150,18 +149,30 @@ void launch_and_merge(void (*kernel)(Batch, Division), dim3 grid, int warps, int
                std::min(merging_warps, int{Merged::kAtOnce}) * kWarpSize, stream, batch, division);
 }
 
+// A longer split would leave SMs idle if its sequence were the only long one.
+constexpr int kMostSplitPages = 96;
+
+// Merging takes two microseconds, so a sequence is split only if many SMs would have no block.
+// Then an SM gets one block, or two if each still has 16 pages.
+inline Splits choose_splits(const Batch& batch, int sms) {
+  const int unsplit_blocks = batch.sequences * batch.kv_heads;
+  const int blocks = batch.most_pages() > 32 * sms ? 2 * sms : sms;
+  const int wanted = 3 * unsplit_blocks >= 2 * sms ? 1 : blocks / unsplit_blocks;
+  // `scratch` has no room for splits of fewer than 8 pages.
+  const int pages = std::clamp(cdiv(batch.table_width, wanted * 4) * 4, 8, int{kMostSplitPages});
+  return {pages, cdiv(batch.table_width, pages)};
+}
+
 // The lengths are on the GPU, so the host has to choose by the width of the page table.
 inline void launch_in_pieces(void (*in_splits)(Batch, Splits), void (*in_shares)(Batch, Shares),
                              Batch batch, cudaStream_t stream) {
   require_multiple("heads", batch.heads, batch.kv_heads);
   require_at_most("heads / kv_heads", batch.group_size(), kTileRows);
   const int sms = device_attribute(cudaDevAttrMultiProcessorCount);
-  const int unsplit_blocks = batch.sequences * batch.kv_heads;
 
   // Shares start a microsecond later. That pays if sequences may be long, and far from equal.
-  constexpr int kLong = 96;
-  if (batch.sequences > 1 && batch.table_width > kLong &&
-      int64_t{unsplit_blocks} * batch.table_width > kLong * sms) {
+  if (batch.sequences > 1 && batch.table_width > kMostSplitPages &&
+      batch.most_pages() > kMostSplitPages * sms) {
     const Shares shares = {std::max(2 * sms / batch.kv_heads, 1)};
     batch.slots = batch.sequences + shares.count;
     // A sequence has about count / sequences pieces, and a long one several times that.
@@ -169,15 +180,10 @@ inline void launch_in_pieces(void (*in_splits)(Batch, Splits), void (*in_shares)
                             cdiv(shares.count, batch.sequences), batch, shares, stream);
   }
 
-  // Merging takes two microseconds, so a sequence is split only if many SMs would have no block.
-  // `scratch` has no room for splits of fewer than 8 pages.
-  const int blocks = int64_t{unsplit_blocks} * batch.table_width > 32 * sms ? 2 * sms : sms;
-  const int wanted = 3 * unsplit_blocks >= 2 * sms ? 1 : blocks / unsplit_blocks;
-  const int pages = std::max(8, cdiv(batch.table_width, wanted * 4) * 4);
-  const Splits splits = {pages, cdiv(batch.table_width, pages)};
+  const Splits splits = choose_splits(batch, sms);
   batch.slots = batch.sequences * splits.count;
   // A block that has an SM to itself needs more warps, if the SM has room for their rings.
-  const bool is_alone = unsplit_blocks * splits.count <= sms && pages >= 32;
+  const bool is_alone = batch.kv_heads * batch.slots <= sms && splits.pages >= 32;
   const int room = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) / sizeof(WarpMemory);
   launch_and_merge(in_splits, dim3(batch.kv_heads, batch.sequences, splits.count),
                    is_alone && room >= 8 ? 8 : 4, cdiv(splits.count, Merged::kAtOnce), batch,

@@ -26,6 +26,7 @@ struct Batch {
   int slots = 0;      // The launch fills this in.
 
   __host__ __device__ int group_size() const { return heads / kv_heads; }
+  int64_t most_pages() const { return int64_t{sequences} * kv_heads * table_width; }
 };
 
 // A part of one sequence, which one block takes.

@@ -21,13 +21,16 @@ int largest_cluster(Kernel kernel, int threads) {
 
 // As kernel<<<grid, block, 0, stream>>>(arguments...), where the grid.y blocks that have the same
 // blockIdx.x make up a cluster. grid.y is at most largest_cluster(kernel, block.x).
-template <typename Kernel, typename... Arguments>
+// With kEarly, a launch in clusters is also early, as those of dependent_launch.cuh are.
+template <bool kEarly = false, typename Kernel, typename... Arguments>
 void launch_in_clusters(Kernel kernel, dim3 grid, dim3 block, cudaStream_t stream,
                         Arguments... arguments) {
   cudaLaunchConfig_t config{grid, block, 0, stream};
-  cudaLaunchAttribute cluster{cudaLaunchAttributeClusterDimension};
-  cluster.val.clusterDim = {1, grid.y, 1};
-  config.attrs = &cluster;
-  config.numAttrs = grid.y > 1 ? 1 : 0;
+  cudaLaunchAttribute attributes[] = {{cudaLaunchAttributeClusterDimension},
+                                      {cudaLaunchAttributeProgrammaticStreamSerialization}};
+  attributes[0].val.clusterDim = {1, grid.y, 1};
+  attributes[1].val.programmaticStreamSerializationAllowed = 1;
+  config.attrs = attributes;
+  if (grid.y > 1) config.numAttrs = kEarly ? 2 : 1;
   CHECK_CUDA(cudaLaunchKernelEx(&config, kernel, arguments...));
 }

@@ -12,9 +12,10 @@
 #include "shape_rules.cuh"
 
 constexpr int kMaxCols = 16384;
+constexpr int kClusteredBlockSize = 128;
 
 template <int kPacks, bool kClustered = false>
-__global__ void __launch_bounds__(kClustered ? 128 : kMaxCols / kPackSize / kPacks)
+__global__ void __launch_bounds__(kClustered ? kClusteredBlockSize : kMaxCols / kPackSize / kPacks)
     residual_rmsnorm_kernel(const bf16* x, const bf16* residual, const bf16* weight, bf16* sum,
                             bf16* out, int rows, int cols, float epsilon) {
   __shared__ RowSum<kClustered> row_sum;
@@ -71,10 +72,11 @@ void solve(const bf16* x, const bf16* residual, const bf16* weight, bf16* sum, b
   // One SM takes longer to move a long row than a cluster takes to add up. So if most SMs would be
   // idle, a row gets a cluster of up to eight blocks, with one pack for each thread.
   const auto clustered = residual_rmsnorm_kernel<1, true>;
-  const int blocks = cdiv(cols, 128 * kPackSize);
-  if (rows <= 32 && blocks > 4 && blocks <= std::min(largest_cluster(clustered, 128), 8)) {
-    return launch_in_clusters(clustered, dim3(rows, blocks), 128, stream, x, residual, weight, sum,
-                              out, rows, cols, epsilon);
+  const int blocks = cdiv(cols, kClusteredBlockSize * kPackSize);
+  const bool suits_clusters = rows <= 32 && blocks > 4 && blocks <= 8;
+  if (suits_clusters && blocks <= largest_cluster(clustered, kClusteredBlockSize)) {
+    return launch_in_clusters<true>(clustered, dim3(rows, blocks), kClusteredBlockSize, stream, x,
+                                    residual, weight, sum, out, rows, cols, epsilon);
   }
 
   // A block loads nothing while it adds up, so an SM should hold several. Long rows therefore give
