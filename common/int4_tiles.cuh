@@ -76,12 +76,23 @@ __device__ void add_teams_and_store(const Int4Product& product, typename T::Sums
 }
 
 // How many tiles of 16 rows a block takes. Every SM gets as many, in as few blocks as possible,
-// because each block has to read all of a. Many large blocks might not fit an SM together, though,
-// and the last would then run alone. Small ones even that out.
+// because each block has to read all of a. If an SM needs many blocks, small ones end more evenly.
 inline int row_tiles_of_block(int n) {
   const int of_sm = cdiv(n, 16 * device_attribute(cudaDevAttrMultiProcessorCount));
   if (of_sm > 2 * kMostRowTiles) return kMostRowTiles / 2;
   return cdiv(of_sm, cdiv(of_sm, kMostRowTiles));
+}
+
+// If an SM has room for seven of its eight blocks, the last would run alone, and far too slowly to
+// keep the memory busy. This asks for so much shared memory that they run as four and four.
+inline int bytes_for_even_waves(void (*kernel)(Int4Product), int blocks_of_sm, int threads,
+                                int bytes) {
+  int room = 0;
+  CHECK_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&room, kernel, threads, bytes));
+  const int at_once = cdiv(blocks_of_sm, cdiv(blocks_of_sm, room));
+  if (at_once == room || at_once == blocks_of_sm) return bytes;
+  return std::max(
+      bytes, device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / (at_once + 1) + 1);
 }
 
 // Where an SM has few rows, further teams split k, so that enough weights are on their way.
@@ -90,7 +101,7 @@ void launch_in_teams(void (*kernel)(Int4Product), Int4Product product, cudaStrea
   const int warps = cdiv(row_tiles_of_block(product.n), T::kRowTiles);
   const int rows = warps * T::kRows;
   const int blocks = cdiv(product.n, rows);
-  const int rows_of_sm = rows * cdiv(blocks, device_attribute(cudaDevAttrMultiProcessorCount));
+  const int blocks_of_sm = cdiv(blocks, device_attribute(cudaDevAttrMultiProcessorCount));
   // The inputs, the weights and the scales, in whole lines of 128 bytes.
   product.stage_packs = T::kTokens * kInputPacks + rows * kWeightPacks + cdiv(rows, 64) * 8;
 
@@ -100,13 +111,15 @@ void launch_in_teams(void (*kernel)(Int4Product), Int4Product product, cudaStrea
   };
   const int most_warps = T::kTokens > 8 ? 20 : 24;  // With more, their first stages come too late.
   const auto suits = [&](int teams) {
-    return teams * rows_of_sm <= kMostRowsOfSm && teams * kGroupSize <= product.k &&
+    return teams * rows * blocks_of_sm <= kMostRowsOfSm && teams * kGroupSize <= product.k &&
            teams * warps <= most_warps && teams * (warps + 1) * kWarpSize <= T::kMostThreads &&
            bytes(teams) <= device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
   };
   int teams = 8;
   while (teams > 1 && !suits(teams)) teams = std::min(teams - 1, 4);
-  allow_shared_bytes(kernel, bytes(teams));
-  kernel<<<blocks, dim3(kWarpSize, warps + 1, teams), bytes(teams), stream>>>(product);
+  allow_shared_bytes(kernel, device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
+  const int shared_bytes =
+      bytes_for_even_waves(kernel, blocks_of_sm, teams * (warps + 1) * kWarpSize, bytes(teams));
+  kernel<<<blocks, dim3(kWarpSize, warps + 1, teams), shared_bytes, stream>>>(product);
   CHECK_CUDA(cudaGetLastError());
 }
