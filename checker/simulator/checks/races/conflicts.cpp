@@ -132,7 +132,7 @@ void Conflicts::on_read_only_load(const Access& load, int lane, Shadow& shadow) 
       if (earlier.time < ordering_.launch_start() ||
           !ordering_.plainly_follows(thread_of(load.warp, lane), earlier, Touch::kWrite))
         continue;
-      return messages_.report_stale_read(
+      return messages_.warn_of_stale_read(
           race_of({load, lane, Touch::kRead, offset, shadow, earlier, Touch::kWrite}));
     }
   }

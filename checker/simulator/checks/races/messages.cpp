@@ -44,13 +44,14 @@ void RaceMessages::report(const Race& race) {
   if (context_.keeps_samples) add_scene(*fault, race);
 }
 
-void RaceMessages::report_stale_read(const Race& race) {
-  if (!context_.log.is_news(FaultKind::kRace)) return;
+void RaceMessages::warn_of_stale_read(const Race& race) {
+  if (!context_.log.is_news(FaultKind::kRace, Severity::kWarning)) return;
   Diagnostic words = words_for(race, "no end of a kernel");
+  words.severity = Severity::kWarning;
   words.title = "__ldg reads what " + context_.names.kernel() + " has written";
   words.advice =
-      "__ldg promises that the data does not change during the kernel, so it may give the old "
-      "value, even after a barrier. Use a plain load.";
+      "This usually works. But __ldg promises that the data does not change during the kernel, so "
+      "it may give the old value, even after a barrier. Use a plain load.";
   context_.log.report(words);
 }
 

@@ -49,8 +49,8 @@ class RaceMessages final : public machine::Observer {
   void on_launch_end(const machine::Grid& grid, const machine::Outcome& outcome) override;
 
   void report(const Race& race);
-  void report_stale_read(const Race& race);
   void warn_of_missing_acquire(const Race& race);
+  void warn_of_stale_read(const Race& race);
   void warn_of_peek(const Race& race);
   void warn_of_mark(const Race& race);
 

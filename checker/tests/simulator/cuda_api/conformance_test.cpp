@@ -49,6 +49,9 @@ void check_program(const fs::path& program, sim::compiler::Mode mode) {
     CHECK(run.findings.faults.size() == 1);
     CHECK(
         mentions(describe_all(run.findings), "warning: a swizzled box starts inside its pattern"));
+  } else if (program.stem() == "intrinsics") {  // Its one thread writes each function's arguments.
+    CHECK(run.findings.faults.size() == 1);
+    CHECK(mentions(describe_all(run.findings), "warning: __ldg reads what every_function has"));
   } else if (!program.filename().string().starts_with("errors_")) {
     CHECK(describe_all(run.findings) == "");
   }

@@ -1,4 +1,4 @@
-// fault: race
+// warning: race
 // says: __ldg reads what reverse has written
 
 #include "testing.cuh"
