@@ -59,9 +59,5 @@ __device__ inline void store_result(const CUtensorMap* out, Job job, StoreBuffer
                                     const Fragment& result) {
   Rounded<kHeadDim> rounded;
   round_sums(rounded, result);
-#pragma unroll
-  for (int box = 0; box < rounded.kBoxes; ++box) {
-    store_box(out, {job.tile * kTileTokens, job.head * kHeadDim}, buffers, rounded, box,
-              job.sequence);
-  }
+  store_boxes(out, {job.tile * kTileTokens, job.head * kHeadDim}, buffers, rounded, job.sequence);
 }

@@ -55,10 +55,7 @@ __device__ void consume_and_finish(typename T::Shared& shared, const TensorMaps&
       results.pairs[i / 4][i % 4] =
           pack_bf16(epilogue(sums[2 * i], col), epilogue(sums[2 * i + 1], col + 1));
     }
-#pragma unroll
-    for (int box = 0; box < results.kBoxes; ++box) {
-      store_box(&maps.c, block, shared.buffers, results, box);
-    }
+    store_boxes(&maps.c, block, shared.buffers, results);
   }
   tma_store_wait<0>();
 }

@@ -55,3 +55,11 @@ __device__ inline void store_box(const CUtensorMap* c, Corner block, StoreBuffer
     tma_store_commit();
   }
 }
+
+// The same for all the boxes, one straight after another.
+template <int kCols>
+__device__ inline void store_boxes(const CUtensorMap* c, Corner block, StoreBuffers& buffers,
+                                   const Rounded<kCols>& results, int matrix = 0) {
+#pragma unroll
+  for (int box = 0; box < results.kBoxes; ++box) store_box(c, block, buffers, results, box, matrix);
+}

@@ -91,12 +91,6 @@ __device__ void consume(typename T::Shared& shared, const TensorMaps& maps, Sche
     return shared.ring[iteration % T::kStages];
   };
   Rounded<T::kCols> results;
-  const auto store_results = [&] {
-#pragma unroll
-    for (int box = 0; box < results.kBoxes; ++box) {
-      store_box(&maps.c, block, shared.buffers, results, box);
-    }
-  };
 
   for (int tile = blockIdx.z; tile < schedule.tiles(); tile += gridDim.z) {
     // A tile's first box needs no partial sums. So their registers can still hold the results of
@@ -105,7 +99,7 @@ __device__ void consume(typename T::Shared& shared, const TensorMaps& maps, Sche
     const auto& first_stage = next_stage();
     start_box(sums, first_stage, consumer, 0, 0);
     if (tile != blockIdx.z) {
-      store_results();
+      store_boxes(&maps.c, block, shared.buffers, results);
       block = schedule.corner<T>(tile);
     }
     // The scales are fetched now, so that the tensor cores need not wait for them at the end.
@@ -122,7 +116,7 @@ __device__ void consume(typename T::Shared& shared, const TensorMaps& maps, Sche
     if (gridDim.y > 1) return add_and_store<T>(product, block, sums, shared);  // Split-K.
     round_sums(results, sums);
   }
-  store_results();
+  store_boxes(&maps.c, block, shared.buffers, results);
   tma_store_wait<0>();
 }
 

@@ -67,12 +67,6 @@ __device__ void consume(typename T::Shared& shared, const TensorMaps& maps, Sche
     return shared.ring[iteration % T::kStages];
   };
   Rounded<T::kCols> results;
-  const auto store_results = [&] {
-#pragma unroll
-    for (int box = 0; box < results.kBoxes; ++box) {
-      store_box(&maps.c, block, shared.buffers, results, box);
-    }
-  };
 
   for (int tile = blockIdx.z; tile < schedule.tiles(); tile += gridDim.z) {
     // A tile's first box needs no partial sums. So their registers can still hold the results of
@@ -81,7 +75,7 @@ __device__ void consume(typename T::Shared& shared, const TensorMaps& maps, Sche
     const auto& first_stage = next_stage();
     start_box(sums, first_stage, consumer, 0, 0);
     if (tile != blockIdx.z) {
-      store_results();
+      store_boxes(&maps.c, block, shared.buffers, results);
       block = schedule.corner<T>(tile);
     }
     wgmma_wait<0>(sums);
@@ -96,7 +90,7 @@ __device__ void consume(typename T::Shared& shared, const TensorMaps& maps, Sche
     if (gridDim.y > 1) return add_and_store<T>(product, block, sums, shared);  // Split-K.
     round_sums(results, sums);
   }
-  store_results();
+  store_boxes(&maps.c, block, shared.buffers, results);
   tma_store_wait<0>();
 }
 
