@@ -147,7 +147,7 @@ void UnitAccesses::report_unfenced(const Later& later, Stamp write, Fenced fence
                  "writes calls fence.proxy.async after its stores, and before the barrier."});
 }
 
-// On an H200 this gave wrong results only while bank conflicts kept the loads waiting.
+// On an H200 this gave wrong results only while bank conflicts or slow cp.asyncs held up the loads.
 void UnitAccesses::warn_of_unfenced_load(const Later& later, Stamp load) {
   if (!setting_.context.log.is_news(FaultKind::kRace, Severity::kWarning)) return;
   const MemberName name = name_in_shared(setting_, later.place, later.event.warp, later.frame,
